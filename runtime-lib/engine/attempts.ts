@@ -1,0 +1,82 @@
+// The one retry policy. SDKs are told never to retry by themselves.
+import { Halt, StepError } from "../errors.js";
+import type { Outcome } from "./outcome.js";
+import type { Step } from "./step.js";
+
+const TRANSIENT_DELAY_MS = 500;
+const LONGEST_TRANSIENT_DELAY_MS = 30_000;
+/** A service that asks for a longer wait is out of quota, not busy. */
+const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
+/** `setTimeout` fires at once beyond this. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Makes attempts until one succeeds or the step's policy allows no more. `tryOnce` records the start. */
+export async function attemptUntilSettled<T>(
+  step: Step<T>,
+  tryOnce: (attempt: number) => Promise<T>,
+  mayRetry: (error: StepError) => boolean = () => true,
+): Promise<Outcome<T>> {
+  const { signal } = step.frame;
+  let { attempt, retryAt } = resumePoint(step);
+  step.session.progress.began(step);
+  try {
+    for (; ; attempt++) {
+      if (retryAt) await sleepUntil(retryAt, signal);
+      let error: StepError;
+      try {
+        return step.succeed(await tryOnce(attempt));
+      } catch (thrown) {
+        if (signal.aborted) interrupt(step);
+        if (thrown instanceof Halt) throw thrown;
+        error = StepError.from(thrown);
+      }
+      const delay = mayRetry(error) ? delayAfter(step, attempt, error) : undefined;
+      if (delay === undefined) return step.fail(attempt > 1 && error.hints.transient ? exhausted(error) : error);
+      retryAt = Date.now() + delay;
+      const failure = step.redacted(error.failure);
+      const outputs = step.action.kind === "llm" ? error.hints.output : undefined;
+      step.finish({ status: "retrying", reason: failure.reason, error: failure, outputs, retry_at: retryAt });
+      step.session.progress.retrying(step, failure, attempt, delay);
+    }
+  } finally {
+    step.session.progress.left(step);
+  }
+}
+
+/** An interruption uses up no attempt, and a wait that a service asked for outlasts the process. */
+function resumePoint<T>(step: Step<T>): { attempt: number; retryAt?: number } {
+  const { past } = step;
+  const status = past?.finish?.status;
+  if (!past || status === "success" || status === "failed" || !step.matches(past)) return { attempt: 1 };
+  if (status === "retrying") return { attempt: past.start.attempt + 1, retryAt: past.finish?.retry_at };
+  return { attempt: past.start.attempt };
+}
+
+/** The run, or a group around the step, was stopped. A group stays open, to go on where it was. */
+function interrupt<T>(step: Step<T>): never {
+  if ("perform" in step.action && !step.past?.finish) step.finish({ status: "interrupted", reason: "canceled" });
+  throw step.frame.signal.reason;
+}
+
+/** How long to wait before the next attempt, if there is to be one. */
+function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }: StepError): number | undefined {
+  const { retry = 0, retryDelayMs, backoff } = options;
+  if (attempt > retry || failure.permanent || (hints.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) return undefined;
+  const doubling = 2 ** (attempt - 1);
+  if (retryDelayMs !== undefined)
+    return Math.max(retryDelayMs * (backoff ? doubling : attempt), hints.retryAfterMs ?? 0);
+  if (!hints.transient) return 0;
+  return hints.retryAfterMs ?? Math.min(TRANSIENT_DELAY_MS * doubling, LONGEST_TRANSIENT_DELAY_MS);
+}
+
+function exhausted({ failure, hints }: StepError): StepError {
+  return new StepError({ ...failure, reason: "retries_exhausted" }, hints);
+}
+
+async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+  while (Date.now() < time && !signal.aborted) {
+    const { setTimeout: sleep } = await import("node:timers/promises");
+    await sleep(Math.min(time - Date.now(), LONGEST_TIMER_MS), undefined, { signal }).catch(() => {});
+  }
+  signal.throwIfAborted();
+}

@@ -1,0 +1,84 @@
+import { Refusal } from "../errors.js";
+import type { FinishRecord } from "../journal/records.js";
+import { shellQuote } from "../shell-quote.js";
+import { conform } from "../validator.js";
+import type { Task } from "./action.js";
+import { OpenAttempt } from "./attempt.js";
+import { attemptUntilSettled } from "./attempts.js";
+import { assertWithin } from "./budget.js";
+import { withDeadline } from "./deadline.js";
+import { NotReached, Outdated } from "./frame.js";
+import type { Outcome } from "./outcome.js";
+import { isInDoubt, recover, recoveryOf } from "./recovery.js";
+import type { Step } from "./step.js";
+
+export type TaskStep<T> = Step<T, Task<T>>;
+
+/** The resume table, from top to bottom. */
+export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
+  const { past, frame, session } = step;
+  const finish = step.standingFinish;
+  if (past && finish && step.matches(past))
+    return step.conclude(session.journal.unpack(finish.outputs) as T, "done earlier");
+
+  if (frame.replaying) {
+    const isWanted = finish || (past && step.isOrderedAgain(past.start.line));
+    throw frame.replaying === "success" || isWanted ? new Outdated() : new NotReached();
+  }
+  const settled = finish ? afterChange(step, finish) : isInDoubt(step) ? await recover(step) : reuse(step);
+  if (settled) return settled;
+
+  return attemptUntilSettled(
+    step,
+    (attempt) => tryOnce(step, attempt),
+    // A command that timed out may still have had its effect.
+    (error) => error.failure.reason !== "timeout" || recoveryOf(step) === "retry",
+  );
+}
+
+function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
+  const { action, session } = step;
+  step.start(number);
+  assertWithin(step.budgets, session.journal.history);
+  if (action.effect !== "none") session.journal.sync();
+  return withDeadline(step.frame.signal, step.options.timeoutMs, async (signal) => {
+    const attempt = new OpenAttempt(step, signal);
+    return attempt.verified(await action.perform(attempt));
+  });
+}
+
+export function changedRefusal(path: string): Refusal {
+  const quoted = shellQuote(path);
+  return new Refusal(
+    `The step ${path} has already run, with cache=false, and its definition or inputs have changed since.\n` +
+      `Pass --rerun ${quoted} to run it again, or --keep ${quoted} to keep its result.`,
+  );
+}
+
+/** The step has a result, but for other work than it would do now. */
+function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Outcome<T> | undefined {
+  const { session, path } = step;
+  if (session.keep.has(path)) {
+    const refuse = (problems: string) => new Refusal(`The result of ${path} cannot be kept: ${problems}.`);
+    const outputs = session.journal.unpack(finish.outputs);
+    const value = conform<T>(outputs, finish.error ? undefined : step.action.validate, refuse);
+    const { status, reason, error, tolerated } = finish;
+    step.start(step.past?.start.attempt ?? 1);
+    step.finish({ status, reason, error, tolerated, outputs: value });
+    return step.conclude(value, "kept");
+  }
+  if (step.options.cache === false) throw changedRefusal(path);
+  session.progress.notice(`${path} runs again: its definition or inputs have changed.`, step);
+  return undefined;
+}
+
+/** `--reuse-from`. A person's answer counts only for the run it was given to. */
+function reuse<T>(step: TaskStep<T>): Outcome<T> | undefined {
+  const { donor } = step.session;
+  if (!donor || step.past || step.options.cache === false || step.options.rerun) return undefined;
+  if (step.action.kind === "gate" || step.scope.position.endedAt !== undefined) return undefined;
+  const past = donor.history.steps.get(step.path);
+  if (past?.finish?.status !== "success" || !step.matches(past, donor)) return undefined;
+  step.start(1);
+  return step.succeed(donor.unpack(past.finish.outputs) as T, "reused");
+}

@@ -1,0 +1,135 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { argumentError, messageOf, StepError } from "../errors.js";
+import { OWNER_ONLY_FILE } from "../journal/disk.js";
+import { spellKey } from "../paths.js";
+import { readText } from "../read-text.js";
+import { conform, type Validator } from "../validator.js";
+import { mapStrings, text } from "../values.js";
+import type { Action, StepOptions } from "./action.js";
+import type { Frame } from "./frame.js";
+import { type Done, isoTime, notRun, type Outcome, raise } from "./outcome.js";
+import { runStep } from "./run-step.js";
+import type { Session } from "./session.js";
+
+/** Where in the run a scope's steps are: a step's path is `prefix + id + suffix`. */
+interface Position {
+  prefix?: string;
+  suffix?: string;
+  /** For `run_on` steps: results from before this journal line belong to an earlier ending. */
+  endedAt?: number;
+  /** For `run_on` steps: what made the workflow fail. */
+  failure?: StepError;
+}
+
+/** The `run` of an emitted program. */
+export class Scope {
+  constructor(
+    readonly session: Session,
+    readonly frame: Frame,
+    readonly position: Position = {},
+  ) {}
+
+  get id(): string {
+    return this.session.id;
+  }
+
+  get dir(): string {
+    return this.session.journal.folder;
+  }
+
+  get failedStep(): string | undefined {
+    return this.position.failure?.failure.step;
+  }
+
+  get error(): string | undefined {
+    return this.position.failure?.message;
+  }
+
+  /** Runs a step, or hands back its recorded result. Throws if it fails. */
+  async step<T>(id: string, describe: () => Action<T>, options: StepOptions<T> = {}): Promise<Done<T>> {
+    return raise(await this.settle(id, describe, options)) as Done<T>;
+  }
+
+  /** As `step`, but the run goes on if it fails. */
+  async tolerate<T>(id: string, describe: () => Action<T>, options: StepOptions<T> = {}): Promise<Outcome<T>> {
+    return raise(await runStep(this, this.pathOf(id), describe, options, true));
+  }
+
+  /** As `step`, but leaves it to `raise` to throw, so that the program can first keep the outcome for later readers. */
+  settle<T>(id: string, describe: () => Action<T>, options: StepOptions<T> = {}): Promise<Outcome<T>> {
+    return runStep(this, this.pathOf(id), describe, options, false);
+  }
+
+  skip(id: string): Outcome<never> {
+    const { journal, progress } = this.session;
+    const path = this.pathOf(id);
+    if (!journal.history.skipped.has(path)) journal.append({ type: "skip", path });
+    if (!this.frame.replaying) progress.skipped({ path, counted: this.frame.counted });
+    return notRun;
+  }
+
+  secret(name: string): string {
+    return this.session.environment.settings[name] ?? "";
+  }
+
+  /** Reads a file for the step `id`. A resume sees the same text, whatever later steps did to the file. */
+  file(id: string, name: string): string {
+    const { journal, environment } = this.session;
+    const [path, file] = [this.pathOf(id), environment.secrets.redact(name)];
+    const recorded = this.session.rerun.has(path) ? undefined : journal.history.reads.get(path)?.get(file);
+    if (recorded !== undefined) return text(journal.unpack(recorded));
+    let content: string;
+    try {
+      content = readText(name);
+    } catch (error) {
+      throw argumentError(`Cannot read ${file}: ${messageOf(error)}`);
+    }
+    journal.append({ type: "read", path, file, text: journal.pack(content) });
+    return content;
+  }
+
+  /** Writes a step's JSON file and gives its path. Only steps whose `result_path` is read pay for one. */
+  resultFile({ path, status, attempts, inputs, value, error, startedAt, finishedAt }: Outcome<unknown>): string {
+    const times = { started_at: isoTime(startedAt), finished_at: isoTime(finishedAt) };
+    const result = { id: path, status, attempts, inputs, outputs: value, error, ...times };
+    const file = join(this.dir, "steps", `${encodeURIComponent(path)}.json`);
+    mkdirSync(join(this.dir, "steps"), { recursive: true });
+    const json = JSON.stringify(mapStrings(result, this.session.environment.secrets.redact), null, 2);
+    writeFileSync(file, `${json}\n`, { mode: OWNER_ONLY_FILE });
+    return file;
+  }
+
+  /** Checks the workflow's outputs. This happens before its `run_on` steps, since bad outputs are a failure. */
+  outputs<T>(outputs: T, validate?: Validator): T {
+    return conform(outputs, validate, (problems) => this.failure(`The outputs are not valid: ${problems}.`));
+  }
+
+  /** The error for a jump to `fail`. */
+  failure(message: string): StepError {
+    return new StepError({ name: "WorkflowFailed", message, reason: "verification_failed", permanent: true });
+  }
+
+  /** The scope of the steps inside this group: `release/confirm`. */
+  inside(): Scope {
+    return this.at({ prefix: `${this.frame.path}/` });
+  }
+
+  /** The scope of one round of this loop: `fix[0]/verify`. */
+  round(index: number): Scope {
+    return this.at({ prefix: `${this.frame.path}[${index}]/` });
+  }
+
+  /** The scope of one item of this fan-out: `review[2]`. */
+  item(key: string): Scope {
+    return this.at({ suffix: `[${spellKey(this.session.environment.secrets.redact(key))}]` });
+  }
+
+  private at(position: Position): Scope {
+    return new Scope(this.session, this.frame, { ...this.position, suffix: "", ...position });
+  }
+
+  private pathOf(id: string): string {
+    return (this.position.prefix ?? "") + id + (this.position.suffix ?? "");
+  }
+}

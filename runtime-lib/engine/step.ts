@@ -1,0 +1,168 @@
+import type { Failure } from "../api.js";
+import { StepError } from "../errors.js";
+import type { StepHistory } from "../journal/history.js";
+import type { FinishRecord, Numbered } from "../journal/records.js";
+import { enclosingPaths } from "../paths.js";
+import type { StepView } from "../progress/progress.js";
+import { equal, mapStrings } from "../values.js";
+import type { Action, StepOptions } from "./action.js";
+import type { Budget } from "./budget.js";
+import type { Frame } from "./frame.js";
+import type { Outcome } from "./outcome.js";
+import type { Scope } from "./scope.js";
+import type { Session } from "./session.js";
+
+type Ending = Omit<FinishRecord, "type" | "path" | "at">;
+
+/** One step at one path: its entry in the journal, read and written. */
+export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
+  readonly session: Session;
+  readonly frame: Frame;
+
+  constructor(
+    readonly scope: Scope,
+    readonly path: string,
+    readonly action: Kind,
+    readonly options: StepOptions<T>,
+    /** The run goes on if this step fails. */
+    readonly tolerant: boolean,
+  ) {
+    this.session = scope.session;
+    this.frame = scope.frame;
+  }
+
+  get counted(): boolean {
+    return this.frame.counted;
+  }
+
+  get past(): StepHistory | undefined {
+    return this.session.journal.history.steps.get(this.path);
+  }
+
+  get budgets(): readonly Budget[] {
+    const limits = [this.options.budget, "enter" in this.action ? this.action.budget : undefined];
+    return [...this.frame.budgets, ...limits.flatMap((own) => (own ? { ...own, path: this.path } : []))];
+  }
+
+  /** Whether `past` is about the work that this step would do now. */
+  matches({ start }: StepHistory, source: { unpack(packed: unknown): unknown } = this.session.journal): boolean {
+    const { kind, inputs } = this.action;
+    return (
+      start.kind === kind && start.revision === this.options.revision && equal(source.unpack(start.inputs), inputs)
+    );
+  }
+
+  /** The recorded ending, if it is one that a resume must respect. */
+  get standingFinish(): Numbered<FinishRecord> | undefined {
+    const finish = this.past?.finish;
+    if (!finish || this.isDueAgain(finish.line)) return undefined;
+    if (finish.status === "success") return finish;
+    if (finish.status !== "failed") return undefined;
+    if (finish.tolerated && this.tolerant) return finish;
+    // The group around it has yet to act on this failure, or has acted and is being replayed.
+    const isPending = this.frame.absorbsFailure && finish.line > this.frame.since;
+    return isPending && finish.reason !== "budget_exceeded" ? finish : undefined;
+  }
+
+  /** Whether the step must run although the journal has its result at `line`. */
+  isDueAgain(line: number): boolean {
+    if (line < (this.scope.position.endedAt ?? 0)) return true;
+    return (this.options.rerun === "always" && line < this.session.openedAt) || this.isOrderedAgain(line);
+  }
+
+  /** Whether `--rerun` names this step or one around it. */
+  isOrderedAgain(line: number): boolean {
+    const { rerun, openedAt } = this.session;
+    if (rerun.size === 0 || line > openedAt) return false;
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.parent) if (rerun.has(frame.path)) return true;
+    return enclosingPaths(this.path).some((path) => rerun.has(path));
+  }
+
+  /** Gives the start's line in the journal. */
+  start(attempt: number): number {
+    const { journal } = this.session;
+    const { path, action, options } = this;
+    const inputs = journal.pack(action.inputs);
+    journal.append({
+      type: "start",
+      path,
+      kind: action.kind,
+      attempt,
+      at: Date.now(),
+      revision: options.revision,
+      inputs,
+    });
+    return this.past?.start.line ?? 0;
+  }
+
+  /** Records how the open attempt ended. */
+  finish(ending: Ending): void {
+    const { journal } = this.session;
+    const outputs = "enter" in this.action ? undefined : journal.pack(ending.outputs);
+    journal.append({ type: "finish", path: this.path, ...ending, at: Date.now(), outputs });
+    // Written at once, so that a kill cannot make finished work look interrupted. The next effect syncs it.
+    if ("effect" in this.action && (this.action.effect !== "none" || this.options.verify)) journal.flush();
+  }
+
+  succeed(value: T, note?: string): Outcome<T> {
+    this.finish({ status: "success", reason: "success", outputs: value });
+    return this.conclude(value, note);
+  }
+
+  /** Records a final failure. */
+  fail(error: StepError): Outcome<T> {
+    const failure = this.presentable(error.failure);
+    // A step cannot excuse itself from the budget of a group around it, or of the run.
+    const tolerated = this.tolerant && !this.frame.budgets.some((budget) => budget.path === failure.budget);
+    const keepsResult = tolerated && this.options.keepsResult && "perform" in this.action;
+    const value = keepsResult ? this.action.resultAfter?.(failure.message, error.hints.output) : undefined;
+    this.finish({ status: "failed", reason: failure.reason, error: failure, outputs: value, tolerated });
+    return this.conclude(value);
+  }
+
+  /** Hands the recorded ending to the program. */
+  conclude(value: T | undefined, note?: string): Outcome<T> {
+    const { past, path } = this;
+    if (!past?.finish) throw new Error(`The step ${path} has not finished.`);
+    const { line, error, tolerated, at } = past.finish;
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.parent) {
+      frame.latest = Math.max(frame.latest, line);
+    }
+    const goesOn = Boolean(tolerated && this.tolerant);
+    if (!this.frame.replaying) this.session.progress.ended(this, { past, note, goesOn });
+    return {
+      value,
+      status: error ? "failed" : "success",
+      attempts: past.start.attempt,
+      error: error && { name: error.name, message: error.message },
+      path,
+      inputs: this.action.inputs,
+      startedAt: past.startedAt,
+      finishedAt: at,
+      fatal: goesOn ? undefined : error,
+    };
+  }
+
+  /** Redacts once, here, so that later steps read the same message in this process and after a resume. */
+  redacted(failure: Failure): Failure {
+    const { redact } = this.session.environment.secrets;
+    const { message, cause, data, step = this.path } = failure;
+    return {
+      ...failure,
+      step,
+      message: redact(message),
+      cause: cause && redact(cause),
+      data: mapStrings(data, redact),
+    };
+  }
+
+  private presentable(failure: Failure): Failure {
+    try {
+      const message = this.options.failMessage?.();
+      return this.redacted(message ? { ...failure, message, cause: failure.cause ?? failure.message } : failure);
+    } catch (error) {
+      if (!(error instanceof StepError)) throw error;
+      return this.redacted(failure); // A message that cannot be put together must not hide the failure.
+    }
+  }
+}

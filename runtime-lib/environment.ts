@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { codeOf, messageOf, Refusal } from "./errors.js";
+import { readText } from "./read-text.js";
+import { Secrets } from "./secrets.js";
+import { field } from "./values.js";
+import type { Meta } from "./workflow.js";
+
+export type Variables = Record<string, string | undefined>;
+
+const SECRET_NAME = /_(KEY|TOKEN|SECRET|PASSWORD)$/i;
+const SHORTEST_GUESSED_SECRET = 8;
+
+/** The variables that a run can see, and which of them are secret. */
+export class Environment {
+  /** The process's variables, then `.env`, then stored credentials. */
+  readonly settings: Variables;
+  /** What commands inherit: the process's variables and the declared secrets. */
+  readonly inherited: Variables;
+  readonly secrets: Secrets;
+
+  constructor(private readonly meta: Meta) {
+    const { keys = [], secrets: declared = [] } = meta;
+    this.inherited = { ...process.env };
+    this.settings = { ...this.inherited };
+    if (keys.length > 0 || declared.length > 0) {
+      for (const [name, value] of Object.entries(readOptional(".env", parseEnv) ?? {})) this.settings[name] ||= value;
+    }
+    for (const key of keys) this.settings[key.variable] ||= this.storedKey(key.variable, key.provider);
+    for (const name of declared) this.inherited[name] = this.settings[name];
+
+    const guessed = Object.keys(this.settings).filter(
+      (name) => SECRET_NAME.test(name) && (this.settings[name]?.length ?? 0) >= SHORTEST_GUESSED_SECRET,
+    );
+    this.secrets = new Secrets([...declared, ...guessed.sort()], this.settings);
+  }
+
+  /** Refuses a run that would stop half-way for want of something that can be seen now. */
+  assertSufficient(): void {
+    const needed = [...(this.meta.keys ?? []).map((key) => key.variable), ...(this.meta.secrets ?? [])];
+    const missing = needed.filter((name) => !this.settings[name]);
+    if (missing.length > 0) {
+      throw new Refusal(`This workflow needs ${missing.join(" and ")}. Set it in the environment or in .env.`);
+    }
+    if (this.meta.hasTransforms && this.settings.RUNEFLOW_DISABLE_TRANSFORM === "1") {
+      throw new Refusal("This workflow has a transform step, which RUNEFLOW_DISABLE_TRANSFORM=1 forbids.");
+    }
+  }
+
+  private storedKey(variable: string, provider: string): string | undefined {
+    if (!this.settings.HOME) return undefined;
+    const stored: unknown = readOptional(join(this.settings.HOME, ".runeflow", "credentials.json"), JSON.parse);
+    const entry: unknown = field(stored, variable) ?? field(stored, provider);
+    const key: unknown = field(entry, "apiKey") ?? entry;
+    return typeof key === "string" ? key : undefined;
+  }
+}
+
+function readOptional<T>(file: string, parse: (text: string) => T): T | undefined {
+  try {
+    return parse(readText(file));
+  } catch (error) {
+    // Python projects often call their virtual environment's folder `.env`.
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "EISDIR") return undefined;
+    // A parser's message quotes the text around the mistake, which here would be a key.
+    throw new Refusal(`Cannot read ${file}: ${error instanceof SyntaxError ? "it is not JSON" : messageOf(error)}.`);
+  }
+}

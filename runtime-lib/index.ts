@@ -1,0 +1,33 @@
+// What emitted programs import, as "wfc/runtime". A script holds only the parts that its workflow uses.
+
+export type { RunOptions, RunResult } from "./api.js";
+export { withCleanup } from "./engine/cleanup.js";
+export { execute } from "./engine/execute.js";
+export { errorOf, isoTime, notRun, type Outcome, raise } from "./engine/outcome.js";
+export type { AnswerFormat, Model } from "./models/model.js";
+export { anthropic } from "./models/providers/anthropic.js";
+export { cerebras } from "./models/providers/cerebras.js";
+export { gateway } from "./models/providers/gateway.js";
+export { google } from "./models/providers/google.js";
+export { groq } from "./models/providers/groq.js";
+export { mistral } from "./models/providers/mistral.js";
+export { openai } from "./models/providers/openai.js";
+export { startIfMain } from "./script/main.js";
+export { call } from "./steps/call.js";
+export { choose, fail, group, outOfRounds } from "./steps/control.js";
+export { each, failuresOf } from "./steps/each.js";
+export { gate } from "./steps/gate.js";
+export { llm } from "./steps/llm.js";
+export { parallel } from "./steps/parallel.js";
+export { shell } from "./steps/shell.js";
+export { tool } from "./steps/tool.js";
+export { transform } from "./steps/transform.js";
+export { fileExists, fileRead, fileWrite } from "./tools/file.js";
+export { gitCurrentBranch, gitDiffSummary, gitLog, gitPushCurrentBranch, gitTagList } from "./tools/git.js";
+export { utilComplete, utilFail } from "./tools/util.js";
+export type { Validator } from "./validator.js";
+export { either, equal, field, matches, present, text, type Untyped, unverified, wholeNumber } from "./values.js";
+export { commandPasses, probe } from "./verify/command.js";
+export { artifact, containsSection, fileNotEmpty, frontmatterField, pathExists } from "./verify/files.js";
+export { conforms, contains, holds, matching, within, wordCount } from "./verify/result.js";
+export { type Meta, subWorkflow, workflow } from "./workflow.js";

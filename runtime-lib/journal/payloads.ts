@@ -1,0 +1,66 @@
+import type { Secrets } from "../secrets.js";
+import { mapStrings } from "../values.js";
+import { Blobs } from "./blobs.js";
+import type { Packed } from "./records.js";
+
+const LARGEST_INLINE = 16 * 1024;
+const OPEN = "\u27e6";
+const CLOSE = "\u27e7";
+const REFERENCE = /\u27e6([\w-]*):?([^\u27e7]*)\u27e7/g;
+const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
+
+/**
+ * Turns values into what the journal may hold, and back. References stand in strings:
+ * `⟦secret:NAME⟧`, `⟦run⟧` for the run's folder (which moves between CI jobs), `⟦blob:HASH⟧`, and `⟦⟧` for `⟦` itself.
+ */
+export class Payloads {
+  private readonly blobs: Blobs;
+
+  constructor(
+    private readonly folder: string,
+    private readonly secrets: Secrets,
+    private readonly onSecret: (name: string) => void = () => {},
+  ) {
+    this.blobs = new Blobs(folder);
+  }
+
+  pack(value: unknown): Packed {
+    const packed = mapStrings(value, this.packString, this.hide);
+    const isLarge = typeof packed === "object" && JSON.stringify(packed).length > LARGEST_INLINE;
+    return isLarge ? this.store(packed) : packed;
+  }
+
+  unpack(packed: Packed): unknown {
+    return mapStrings(packed, this.unpackString, this.restore);
+  }
+
+  private store(packed: Packed): string {
+    return `${OPEN}blob:${this.blobs.store(packed)}${CLOSE}`;
+  }
+
+  private packString = (text: string): string => {
+    const hidden = this.hide(text);
+    return hidden.length > LARGEST_INLINE ? this.store(hidden) : hidden;
+  };
+
+  private unpackString = (text: string): unknown => {
+    const blob = BLOB.exec(text)?.[1];
+    return blob === undefined ? this.restore(text) : this.unpack(this.blobs.load(blob));
+  };
+
+  private hide = (text: string): string =>
+    this.secrets.rewrite(
+      text,
+      ({ form, name }) => {
+        this.onSecret(name);
+        return `${OPEN}${form}:${name}${CLOSE}`;
+      },
+      (plain) => plain.replaceAll(OPEN, OPEN + CLOSE).replaceAll(this.folder, `${OPEN}run${CLOSE}`),
+    );
+
+  private restore = (text: string): string =>
+    text.replace(REFERENCE, (_, form: string, name: string) => {
+      if (form === "") return OPEN;
+      return form === "run" ? this.folder : this.secrets.reveal({ form, name });
+    });
+}

@@ -1,0 +1,114 @@
+// The journal's format, which docs/journal.md describes. Stored journals must always open: add, never change.
+import type { Failure, Question, Reason, RunStatus } from "../api.js";
+import type { ProcessId } from "../processes/table.js";
+
+export const FORMAT_VERSION = 1;
+
+/** A value with its secrets and large parts replaced by references: see `Payloads`. */
+export type Packed = unknown;
+
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+  /** Absent when the model's price is unknown. */
+  usd?: number;
+}
+
+export interface RunRecord {
+  type: "run";
+  version: number;
+  workflow: string;
+  at: number;
+  inputs: Packed;
+}
+
+/** A process took up the run. */
+export interface OpenRecord {
+  type: "open";
+  at: number;
+  /** Tells this process's commands from all others on the machine. */
+  mark: string;
+  answers?: Packed;
+  budget_usd?: number;
+}
+
+export interface StartRecord {
+  type: "start";
+  path: string;
+  kind: string;
+  attempt: number;
+  at: number;
+  revision?: string;
+  inputs: Packed;
+}
+
+export interface ProcessRecord extends ProcessId {
+  type: "process";
+  path: string;
+}
+
+export interface SpendRecord extends Usage {
+  type: "spend";
+  path: string;
+}
+
+export interface FinishRecord {
+  type: "finish";
+  path: string;
+  /** `retrying`: another attempt follows. `interrupted`: nobody knows whether the effect happened. */
+  status: "success" | "failed" | "retrying" | "interrupted";
+  reason: Reason;
+  at: number;
+  outputs?: Packed;
+  error?: Failure;
+  /** The run went on after this failure. */
+  tolerated?: boolean;
+  retry_at?: number;
+}
+
+export interface SkipRecord {
+  type: "skip";
+  path: string;
+}
+
+/** What `file()` gave to the step at `path`. */
+export interface ReadRecord {
+  type: "read";
+  path: string;
+  file: string;
+  text: Packed;
+}
+
+export interface WaitRecord extends Question {
+  type: "wait";
+}
+
+export interface EndRecord {
+  type: "end";
+  status: RunStatus;
+  at: number;
+  outputs?: Packed;
+  error?: Failure;
+}
+
+/** Names secrets that later records refer to, so that a resume can ask for them before it starts. */
+export interface SecretsRecord {
+  type: "secrets";
+  names: string[];
+}
+
+export type JournalRecord =
+  | RunRecord
+  | OpenRecord
+  | StartRecord
+  | ProcessRecord
+  | SpendRecord
+  | FinishRecord
+  | SkipRecord
+  | ReadRecord
+  | WaitRecord
+  | EndRecord
+  | SecretsRecord;
+
+/** A record and its line number, which orders it among the others. */
+export type Numbered<Record> = Record & { line: number };

@@ -1,0 +1,37 @@
+/** The candidate that `name` is most likely a misspelling of, if any is close enough. */
+export function nearest(name: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
+  const wanted = simplify(name);
+  let best: string | undefined;
+  let bestDistance = Math.min(mostEdits, Math.max(1, Math.floor((wanted.length + 1) / 3))) + 1;
+  for (const candidate of candidates) {
+    const offered = simplify(candidate);
+    if (Math.abs(offered.length - wanted.length) >= bestDistance) continue;
+    const distance = editDistance(wanted, offered);
+    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+  }
+  return best;
+}
+
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const suggestion = nearest(name, candidates);
+  return suggestion === undefined ? "" : ` Did you mean ${suggestion}?`;
+}
+
+const simplify = (name: string) => name.toLowerCase().replace(/[-_]/g, "");
+
+/** Counts insertions, deletions, substitutions and swaps of neighbours. */
+function editDistance(from: string, to: string): number {
+  let twoBack: number[] = [];
+  let previous = Array.from({ length: to.length + 1 }, (_, column) => column);
+  const cost = (row: number[], column: number) => row[column] ?? Number.POSITIVE_INFINITY;
+  for (let i = 0; i < from.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < to.length; j++) {
+      const substitute = cost(previous, j) + (from[i] === to[j] ? 0 : 1);
+      const swap = from[i] === to[j - 1] && from[i - 1] === to[j] ? cost(twoBack, j - 1) + 1 : substitute;
+      row.push(Math.min(substitute, swap, cost(previous, j + 1) + 1, cost(row, j) + 1));
+    }
+    [twoBack, previous] = [previous, row];
+  }
+  return cost(previous, to.length);
+}

@@ -1,0 +1,29 @@
+// A step's path: `deploy`, `review[2]`, `fix[0]/verify`, `review[src/a.ts]`.
+
+const ITEM = /\[([^\]]*)\]/g;
+
+/** Spells a fan-out key so that it can neither close its own bracket nor break a line. */
+export function spellKey(key: string): string {
+  return key.replace(/[%\]\p{Cc}]/gu, encodeURIComponent);
+}
+
+/** The path without its items and rounds, as the compiler knows it: `fix[]/verify`. */
+export function patternOf(path: string): string {
+  return path.replace(ITEM, "[]");
+}
+
+/** Each fan-out or loop that the path goes through, with the item or round it takes. */
+export function itemsOf(path: string): { group: string; key: string }[] {
+  return Array.from(path.matchAll(ITEM), (match) => ({ group: path.slice(0, match.index), key: match[1] ?? "" }));
+}
+
+/** The path and those of all steps around it. */
+export function enclosingPaths(path: string): string[] {
+  return Array.from(path.matchAll(/\[[^\]]*\]|[^/[]+/g), (part) => path.slice(0, part.index + part[0].length));
+}
+
+/** Splits `PATH=VALUE`, where a key in the path may hold `=` too. */
+export function splitAssignment(assignment: string): [path: string, value: string] | undefined {
+  const path = /^(?:\[[^\]]*\]|[^=[])+(?==)/.exec(assignment)?.[0];
+  return path === undefined ? undefined : [path, assignment.slice(path.length + 1)];
+}

@@ -1,0 +1,113 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import type { Readable } from "node:stream";
+import type { Attempt, Place } from "../engine/action.js";
+import { argumentError, codeOf, messageOf, StepError } from "../errors.js";
+import { killFamily, markVariable } from "./kill.js";
+import { identify } from "./table.js";
+
+/** How long a background process may keep a finished command's output open in silence. */
+const LINGER_MS = 1000;
+/** V8 holds no longer string. */
+const LARGEST_OUTPUT = 2 ** 29 - 24;
+
+export interface ProcessResult {
+  stdout: string;
+  stderr: string;
+  exit_code: number;
+}
+
+export interface ProcessOptions extends Place {
+  stdin?: string;
+  /** An open file for the process to find as descriptor 3. */
+  attachment?: number;
+}
+
+/** Runs a program in its own process group. If the attempt is aborted, it ends the whole family and then throws. */
+export async function runProcess(
+  attempt: Attempt,
+  program: string,
+  args: string[],
+  { cwd, env, stdin, attachment }: ProcessOptions = {},
+): Promise<ProcessResult> {
+  const { signal, family } = attempt;
+  signal.throwIfAborted();
+  let child: ChildProcess;
+  try {
+    child = spawn(program, args, {
+      cwd,
+      env: { ...attempt.environment.inherited, ...env, [markVariable(family.mark)]: String(family.attempt) },
+      detached: true,
+      stdio: [stdin === undefined ? "ignore" : "pipe", "pipe", "pipe", attachment ?? "ignore"],
+    });
+  } catch (error) {
+    throw startError(error, program, cwd);
+  }
+  if (child.pid === undefined) {
+    throw startError(await new Promise((resolve) => child.once("error", resolve)), program, cwd);
+  }
+
+  const result: ProcessResult = { stdout: "", stderr: "", exit_code: 0 };
+  const finished = collect(child, result);
+  // A command need not read its input.
+  child.stdin?.on("error", () => {}).end(stdin);
+  let killed: Promise<void> | undefined;
+  const kill = () => {
+    killed ??= killFamily(family);
+  };
+  signal.addEventListener("abort", kill);
+  try {
+    attempt.adopt(identify(child.pid));
+    const fatalSignal = await finished;
+    if (fatalSignal) result.exit_code = 128 + (await import("node:os")).constants.signals[fatalSignal];
+  } catch (error) {
+    kill();
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", kill);
+    await killed;
+  }
+  if (!killed) return result;
+  const { reason } = signal;
+  throw reason instanceof StepError ? new StepError(reason.failure, { output: result }) : reason;
+}
+
+/** Fills `result`, and resolves with the signal that ended the process, if one did. */
+function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Signals | null> {
+  return new Promise((resolve, reject) => {
+    let linger: NodeJS.Timeout | undefined;
+    const streams = [child.stdout, child.stderr];
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name]?.setEncoding("utf8").on("data", (chunk: string) => {
+        if (result[name].length + chunk.length <= LARGEST_OUTPUT) result[name] += chunk;
+        else reject(argumentError(`The command wrote more than 512 MB to ${name}. Send it to a file instead.`));
+        linger?.refresh();
+      });
+    }
+    const settle = () => {
+      clearTimeout(linger);
+      result.exit_code = child.exitCode ?? 0;
+      resolve(child.signalCode);
+    };
+    child.once("close", settle);
+    child.once("exit", () => {
+      if (streams.every((stream) => stream?.readableEnded)) return;
+      linger = setTimeout(() => {
+        for (const stream of streams) abandon(stream);
+        settle();
+      }, LINGER_MS);
+    });
+  });
+}
+
+/** Keeps draining, so that a server started with `&` neither blocks nor holds this process open. */
+function abandon(stream: (Readable & { unref?(): void }) | null): void {
+  stream?.removeAllListeners("data").resume().unref?.();
+}
+
+function startError(error: unknown, program: string, cwd: string | undefined): StepError {
+  if (cwd !== undefined && !existsSync(cwd)) return argumentError(`The folder ${cwd} does not exist.`);
+  if (codeOf(error) === "ENOENT") return argumentError(`${program} is not installed, or not on PATH.`);
+  if (codeOf(error) === "E2BIG") return argumentError("The environment is too large. Pass large values as `stdin`.");
+  return StepError.from(`Cannot start ${program}: ${messageOf(error)}`);
+}

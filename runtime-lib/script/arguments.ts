@@ -1,0 +1,160 @@
+import { parseArgs } from "node:util";
+import type { RunOptions } from "../api.js";
+import { messageOf, Refusal } from "../errors.js";
+import { didYouMean } from "../nearest.js";
+import { splitAssignment } from "../paths.js";
+import { readText } from "../read-text.js";
+import { isRecord } from "../values.js";
+import type { InputSpec } from "../workflow.js";
+import { FLAGS, flagOf } from "./flags.js";
+
+export interface Invocation {
+  /** Absent when the command line gives no input at all. */
+  inputs?: Record<string, unknown>;
+  options: RunOptions;
+  json: boolean;
+  quiet: boolean;
+  verbose: boolean;
+  help: boolean;
+}
+
+/** What may follow a flag: a value, nothing, or a value if it is one that the flag can take. */
+type Arity = "value" | "none" | RegExp;
+
+export function parseArguments(args: string[], specs: InputSpec[]): Invocation {
+  const arities = new Map<string, Arity>(
+    Object.entries(FLAGS).map(([name, flag]) => [name, "value" in flag ? "value" : "none"]),
+  );
+  arities.set("resume", /./);
+  const inputsByFlag = new Map(
+    specs.flatMap((spec) => [flagOf(spec.name) ?? []].flat().map((flag) => [flag, spec] as const)),
+  );
+  for (const [flag, spec] of inputsByFlag) arities.set(flag, spec.flag === "boolean" ? /^(true|false)$/ : "value");
+
+  const given = collectFlags(args, arities);
+  const last = (name: keyof typeof FLAGS) => given.get(name)?.at(-1);
+  const whole = last("input");
+  const entries = [...inputsByFlag].flatMap(([flag, spec]) => {
+    const texts = given.get(flag);
+    return texts ? [[spec.name, readInput(flag, spec, texts)] as const] : [];
+  });
+  const hasInputs = whole !== undefined || entries.length > 0;
+  return {
+    inputs: hasInputs ? { ...readObject("--input", whole), ...Object.fromEntries(entries) } : undefined,
+    options: {
+      runId: last("run-id"),
+      resume: given.has("resume") ? last("resume") || true : undefined,
+      answers: {
+        ...readObject("--prompt", last("prompt")),
+        ...Object.fromEntries(given.get("answer")?.map(readAnswer) ?? []),
+      },
+      runsDir: last("runs-dir"),
+      budget: readBudget(last("budget")),
+      reuseFrom: last("reuse-from"),
+      rerun: given.get("rerun"),
+      keep: given.get("keep"),
+    },
+    json: given.has("json"),
+    quiet: given.has("quiet"),
+    verbose: given.has("verbose"),
+    help: given.has("help"),
+  };
+}
+
+/** The texts given for each flag. A flag that stands alone has the empty text. */
+function collectFlags(args: string[], arities: Map<string, Arity>): Map<string, string[]> {
+  const spellings = [...arities].flatMap(([flag, arity]) =>
+    arity === "value" ? [flag, flag.replaceAll("-", "_")] : [],
+  );
+  const options = Object.fromEntries(spellings.map((flag) => [flag, { type: "string" as const }]));
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const given = new Map<string, string[]>();
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
+    if (token?.kind === "positional")
+      throw new Refusal(`Unexpected argument "${token.value}". Inputs are given as flags: see --help.`);
+    if (token?.kind !== "option") continue;
+    let flag = token.rawName === "-h" ? "help" : token.name.replaceAll("_", "-");
+    let { value } = token;
+    const negated = flag.slice("no-".length);
+    if (
+      !arities.has(flag) &&
+      flag.startsWith("no-") &&
+      negated !== "resume" &&
+      arities.get(negated) instanceof RegExp
+    ) {
+      [flag, value] = [negated, "false"];
+    }
+    const arity = arities.get(flag);
+    if (arity === undefined) {
+      const known = [...arities.keys()].map((name) => `--${name}`);
+      throw new Refusal(`Unknown flag ${token.rawName}.${didYouMean(token.rawName, known) || " See --help."}`);
+    }
+    const following = tokens[index + 1];
+    if (arity === "none" && value !== undefined) throw new Refusal(`${token.rawName} takes no value.`);
+    if (arity === "value" && (value === undefined || (!token.inlineValue && /^--[\w-]+(=|$)/.test(value)))) {
+      throw new Refusal(`${token.rawName} needs a value. For one that begins with "--", write ${token.rawName}=VALUE.`);
+    }
+    if (
+      arity instanceof RegExp &&
+      value === undefined &&
+      following?.kind === "positional" &&
+      arity.test(following.value)
+    ) {
+      value = following.value;
+      index++;
+    }
+    given.set(flag, [...(given.get(flag) ?? []), value ?? ""]);
+  }
+  return given;
+}
+
+function readInput(flag: string, spec: InputSpec, texts: string[]): unknown {
+  const text = texts.at(-1) ?? "";
+  if (spec.flag === "text") return text;
+  if (spec.flag === "boolean") return text === "" || jsonOrText(text);
+  if (spec.flag === "json") return /^\s*[[{]/.test(text) ? readJson(`--${flag}`, text) : jsonOrText(text);
+  // A list is one JSON array, or the flag once for each item.
+  const array = texts.length === 1 ? jsonOrText(text) : undefined;
+  if (Array.isArray(array)) return array;
+  if (texts.length === 1 && /^\s*\[[\s\S]*\]\s*$/.test(text)) return readJson(`--${flag}`, text);
+  return spec.flag === "texts" ? texts : texts.map(jsonOrText);
+}
+
+/** What is not JSON is left as text, for the validator to take or to refuse by the input's name. */
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
+  }
+}
+
+function readObject(flag: string, argument: string | undefined): Record<string, unknown> {
+  if (argument === undefined) return {};
+  const value = readJson(flag, argument);
+  if (isRecord(value)) return value;
+  throw new Refusal(`${flag} must be a JSON object, such as '{"name": "value"}'.`);
+}
+
+function readJson(flag: string, argument: string): unknown {
+  try {
+    return JSON.parse(argument.startsWith("@") ? readText(argument === "@-" ? 0 : argument.slice(1)) : argument);
+  } catch (error) {
+    throw new Refusal(
+      `${flag} ${error instanceof SyntaxError ? "is not valid JSON" : "cannot be read"}: ${messageOf(error)}`,
+    );
+  }
+}
+
+function readAnswer(assignment: string): [string, string] {
+  const parts = splitAssignment(assignment);
+  if (parts) return parts;
+  throw new Refusal(`--answer ${assignment} does not say which gate it is for. Write --answer PATH=VALUE.`);
+}
+
+function readBudget(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\$?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text.replace("$", ""));
+  throw new Refusal(`--budget takes dollars, such as 0.50, but got "${text}".`);
+}

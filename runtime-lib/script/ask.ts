@@ -1,0 +1,42 @@
+import { createInterface } from "node:readline";
+import type { Asker } from "../engine/answers.js";
+import { Refusal } from "../errors.js";
+import { printable } from "../progress/format.js";
+import { paintFor } from "../progress/paint.js";
+
+let hasLeft = false;
+
+/** Asks on the terminal. Ctrl-D leaves this and later questions for a resume. */
+export const askOnTerminal: Asker = async ({ path, prompt, choices, fallback }, accept, signal) => {
+  if (hasLeft || signal.aborted) return undefined;
+  const paint = paintFor(true);
+  const say = (text: string) => process.stderr.write(`${text}\n`);
+  say(`${paint("cyan", "?")} ${paint("bold", printable(prompt.trim()))}  ${paint("dim", printable(path))}`);
+  for (const [index, choice] of (choices ?? []).entries())
+    say(`  ${paint("dim", `${index + 1}.`)} ${printable(choice)}`);
+
+  const lines = createInterface({ input: process.stdin, output: process.stderr, signal });
+  // While it reads, readline takes Ctrl-C for itself.
+  lines.on("SIGINT", () => process.emit("SIGINT", "SIGINT"));
+  lines.setPrompt(fallback === undefined ? "> " : `(${printable(fallback)}) > `);
+  lines.prompt();
+  try {
+    for await (const line of lines) {
+      const typed = line.trim();
+      const numbered = choices?.includes(typed) || !/^\d+$/.test(typed) ? undefined : choices?.[Number(typed) - 1];
+      const answer = numbered ?? (typed || fallback);
+      try {
+        if (answer !== undefined) return accept(answer);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        say(paint("yellow", printable(error.message)));
+      }
+      lines.prompt();
+    }
+  } finally {
+    lines.close();
+  }
+  say("");
+  hasLeft = !signal.aborted;
+  return undefined;
+};

@@ -1,0 +1,48 @@
+import type { InputSpec, Meta } from "../workflow.js";
+import { FLAGS, flagOf } from "./flags.js";
+
+export function helpText(meta: Meta, command: string): string {
+  const variables = [...(meta.keys ?? []).map((key) => key.variable), ...(meta.secrets ?? [])];
+  const needs: Row[] = [
+    ["Environment", variables.join(", ")],
+    ["Programs", meta.programs?.join(", ") ?? ""],
+  ];
+  const flags = Object.entries(FLAGS).map(
+    ([name, flag]): Row => [`--${name}${"value" in flag ? ` ${flag.value}` : ""}`, flag.help],
+  );
+  return [
+    meta.description ? `${meta.name}: ${meta.description.trim()}` : meta.name,
+    `Usage: ${command} [flags]`,
+    section("Inputs", meta.inputs.map(inputRow)),
+    section(
+      "Needs",
+      needs.filter(([, names]) => names),
+    ),
+    section("Flags", flags),
+    "Exit codes: 0 done, 1 failed, 2 refused to start, 3 waiting for a person, 130 or 143 stopped.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+type Row = [string, string];
+
+function inputRow({ name, type, required, default: fallback, description }: InputSpec): Row {
+  const flag = flagOf(name);
+  const standing = required
+    ? "Required."
+    : fallback === undefined
+      ? "Optional."
+      : `Default: ${JSON.stringify(fallback)}`;
+  return [
+    flag ? `--${flag} <${type}>` : `${name}: ${type} (in --input)`,
+    [description?.trim(), standing].filter(Boolean).join(" "),
+  ];
+}
+
+function section(title: string, rows: Row[]): string {
+  const width = Math.min(32, Math.max(...rows.map(([label]) => label.length)));
+  return rows.length > 0
+    ? `${title}:\n${rows.map(([label, text]) => `  ${label.padEnd(width)}  ${text}`).join("\n")}`
+    : "";
+}

@@ -1,0 +1,94 @@
+import { realpathSync } from "node:fs";
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { RunResult } from "../api.js";
+import { type Audience, execute } from "../engine/execute.js";
+import { messageOf, Refusal } from "../errors.js";
+import { printable } from "../progress/format.js";
+import { paintFor } from "../progress/paint.js";
+import { shellQuote } from "../shell-quote.js";
+import type { Workflow } from "../workflow.js";
+import { type Invocation, parseArguments } from "./arguments.js";
+import { helpText } from "./help.js";
+import { explainEnding } from "./report.js";
+import { isTerminal, STDERR, STDIN, STDOUT, writeLine } from "./streams.js";
+
+const EXIT = { success: 0, failed: 1, refused: 2, waiting: 3 };
+const SIGNAL_EXIT = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+/** Runs the workflow as a command, if the module at `url` is the one that Node was started with. */
+export function startIfMain<Inputs, Outputs>(workflow: Workflow<Inputs, Outputs>, url: string): void {
+  const script = process.argv[1];
+  if (script === undefined || !isSameFile(script, fileURLToPath(url))) return;
+  const shortPath = relative("", script);
+  const command = `node ${shellQuote(shortPath.startsWith("../..") ? script : shortPath)}`;
+  main(workflow, process.argv.slice(2), command).then(
+    (code) => process.exit(code),
+    (error: unknown) => {
+      writeLine(STDERR, printable(messageOf(error)));
+      process.exit(error instanceof Refusal ? EXIT.refused : EXIT.failed);
+    },
+  );
+}
+
+function isSameFile(a: string, b: string): boolean {
+  try {
+    return a === b || realpathSync.native(a) === realpathSync.native(b);
+  } catch {
+    return false; // Under `node -e`, argv[1] is any argument.
+  }
+}
+
+async function main<Inputs, Outputs>(
+  workflow: Workflow<Inputs, Outputs>,
+  args: string[],
+  command: string,
+): Promise<number> {
+  const invocation = parseArguments(args, workflow.meta.inputs);
+  const { inputs, options, json } = invocation;
+  if (invocation.help) {
+    writeLine(STDOUT, helpText(workflow.meta, command));
+    return EXIT.success;
+  }
+
+  const controller = new AbortController();
+  let stoppedWith = SIGNAL_EXIT.SIGINT;
+  for (const [signal, code] of Object.entries(SIGNAL_EXIT)) {
+    process.on(signal, () => {
+      if (!controller.signal.aborted) stoppedWith = code;
+      controller.abort();
+    });
+  }
+  const result = await execute(
+    workflow,
+    inputs,
+    { ...options, signal: controller.signal },
+    await audienceFor(invocation),
+  );
+
+  if (json || result.status === "success") writeLine(STDOUT, JSON.stringify(json ? result : result.outputs, null, 2));
+  if (result.status !== "success") {
+    const runsDir = options.runsDir === undefined ? "" : ` --runs-dir ${shellQuote(options.runsDir)}`;
+    writeLine(STDERR, explainEnding(result, `${command}${runsDir} --resume ${shellQuote(result.run_id)}`));
+  }
+  return result.status === "canceled" ? stoppedWith : exitCodeOf(result);
+}
+
+function exitCodeOf({ status, error }: RunResult<unknown>): number {
+  if (status === "success") return EXIT.success;
+  return status === "halted_on_input" ? EXIT.waiting : (error?.exit_code ?? EXIT.failed);
+}
+
+async function audienceFor({ quiet, verbose }: Invocation): Promise<Audience> {
+  const onTerminal = await isTerminal(STDERR);
+  const canAsk = onTerminal && (await isTerminal(STDIN));
+  const asker: Audience["asker"] = canAsk
+    ? async (...args) => (await import("./ask.js")).askOnTerminal(...args)
+    : undefined;
+  if (quiet) return { asker };
+  if (onTerminal && process.env.TERM !== "dumb") {
+    const { LiveDisplay } = await import("../progress/live.js");
+    return { asker, verbose, display: new LiveDisplay(process.stderr) };
+  }
+  return { asker, verbose, display: { paint: paintFor(false), print: (text) => writeLine(STDERR, text) } };
+}

@@ -1,0 +1,25 @@
+import { fstatSync, writeSync } from "node:fs";
+import { codeOf } from "../errors.js";
+
+export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+
+/** Writes all of `text` before it returns. `process.stdout` may not, and takes longer to set up than a short run. */
+export function writeLine(descriptor: number, text: string): void {
+  const bytes = Buffer.from(`${text}\n`);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      // A reader that has gone, or a full log disk, is no reason to fail a run. Lost outputs are.
+      if (codeOf(error) !== "EAGAIN") {
+        if (descriptor === STDOUT && codeOf(error) !== "EPIPE") throw error;
+        return;
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+export async function isTerminal(descriptor: number): Promise<boolean> {
+  return fstatSync(descriptor).isCharacterDevice() && (await import("node:tty")).isatty(descriptor);
+}

@@ -1,0 +1,45 @@
+import type { Task } from "../engine/action.js";
+import { verificationError } from "../errors.js";
+import type { AnswerFormat, Model } from "../models/model.js";
+import { composePrompt } from "../models/prompt.js";
+import { conform, type Validator } from "../validator.js";
+import { field, isRecord } from "../values.js";
+
+export interface ModelCall {
+  prompt: string;
+  input?: unknown;
+  docs?: string;
+  format: AnswerFormat;
+  validate: Validator;
+}
+
+export function llm<T>(model: Model, call: ModelCall): Task<T> {
+  const { prompt, input, format, validate } = call;
+  return {
+    kind: "llm",
+    effect: "local",
+    inputs: { model: model.name, prompt, input },
+    validate,
+    async perform(attempt) {
+      // The SDK is evaluated only now, so `--help` and a resume that needs no model never pay for it.
+      const { generate } = await import("../models/generate.js");
+      const reply = await generate(model, composePrompt(call, attempt.feedback), format, attempt);
+      const answer = parseReply(reply);
+      const { envelope } = format;
+      const isWrapped = envelope !== undefined && isRecord(answer) && Object.hasOwn(answer, envelope);
+      const reject = (problems: string) =>
+        verificationError(`The answer does not match the schema: ${problems}.`, reply);
+      return { value: conform<T>(isWrapped ? field(answer, envelope) : answer, validate, reject) };
+    },
+  };
+}
+
+function parseReply(reply: string): unknown {
+  // Models that are not held to a schema like to fence their JSON.
+  const json = /^\s*```(?:json)?\s*\n([\s\S]*)```\s*$/.exec(reply)?.[1] ?? reply;
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw verificationError(reply.trim() ? "The answer is not JSON." : "The answer is empty.", reply);
+  }
+}

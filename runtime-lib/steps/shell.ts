@@ -1,0 +1,67 @@
+import type { Place, Task } from "../engine/action.js";
+import { messageOf, StepError, verificationError } from "../errors.js";
+import { type Command, describeExit, runCommand } from "../processes/command.js";
+import type { ProcessResult } from "../processes/spawn.js";
+import { conform, type Validator } from "../validator.js";
+import { isRecord, text } from "../values.js";
+
+/** What a shell reports for a command that it cannot run. */
+const CANNOT_RUN = 126;
+
+const PARSERS = {
+  text: (stdout: string) => stdout.trim(),
+  lines: (stdout: string) => stdout.split(/\r?\n/).filter((line) => line !== ""),
+  json: (stdout: string): unknown => JSON.parse(stdout.trim()),
+};
+
+interface ShellSettings extends Command {
+  cwd?: string;
+  env?: Record<string, unknown>;
+  stdin?: unknown;
+  parse?: keyof typeof PARSERS;
+  validate?: Validator;
+}
+
+export function shell<T>(settings: ShellSettings): Task<T> {
+  const { values, cwd, parse, validate } = settings;
+  const env = settings.env && variablesOf(settings.env);
+  const stdin = settings.stdin === undefined ? undefined : text(settings.stdin);
+  const place: Place = { cwd, env };
+  const resultOf = (result: ProcessResult) => (parse ? PARSERS[parse](result.stdout) : result);
+  return {
+    kind: "shell",
+    effect: "local",
+    inputs: { values, cwd, env, stdin },
+    place,
+    validate,
+    async perform(attempt) {
+      const result = await runCommand(attempt, settings, { ...place, stdin });
+      attempt.log(result.stderr);
+      if (result.exit_code !== 0) {
+        const message = describeExit(attempt, "The command", result);
+        throw new StepError({ name: "CommandError", message, reason: "verification_failed" }, { output: result });
+      }
+      let parsed: unknown;
+      try {
+        parsed = resultOf(result);
+      } catch (error) {
+        // The parser's own message quotes a few characters, which could be part of a secret.
+        const where = /position \d+/.exec(messageOf(error));
+        throw verificationError(
+          describeExit(attempt, `The output is not JSON${where ? ` (${where})` : ""}. The command`, result),
+        );
+      }
+      const reject = (problems: string) => verificationError(`The output does not match \`out\`: ${problems}.`, result);
+      return { value: conform<T>(parsed, validate, reject), text: result.stdout };
+    },
+    resultFrom: (stdout) => resultOf({ stdout, stderr: "", exit_code: 0 }),
+    resultAfter: (message, output) =>
+      (isRecord(output) ? output : { stdout: "", stderr: message, exit_code: CANNOT_RUN }) as T,
+  };
+}
+
+function variablesOf(env: Record<string, unknown>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value == null ? [] : [[name, text(value)]])),
+  );
+}

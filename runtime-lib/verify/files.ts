@@ -1,0 +1,71 @@
+// Checks on the files that a step was to leave behind.
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Check, Miss } from "../engine/action.js";
+import { readText } from "../read-text.js";
+
+function onFile(path: string, inspect: (file: string) => Miss): Check {
+  return ({ place }) => {
+    const file = resolve(place?.cwd ?? "", path);
+    const miss = statSync(file, { throwIfNoEntry: false }) ? inspect(file) : "does not exist";
+    return miss && `${path} ${miss}`;
+  };
+}
+
+const emptiness = (file: string) => (statSync(file).size > 0 ? undefined : "is empty");
+
+export const pathExists = (path: string): Check => onFile(path, () => undefined);
+
+export const fileNotEmpty = (path: string): Check => onFile(path, emptiness);
+
+export function containsSection(path: string, heading: string): Check {
+  return onFile(path, (file) =>
+    headingsOf(readText(file)).includes(heading) ? undefined : `has no heading "${heading}"`,
+  );
+}
+
+export function frontmatterField(path: string, name: string, allowed: string[] = []): Check {
+  return onFile(path, (file) => {
+    const value = frontmatterOf(readText(file)).get(name);
+    if (!value) return `has no "${name}" in its frontmatter`;
+    return allowed.length === 0 || allowed.includes(value)
+      ? undefined
+      : `has "${name}: ${value}", which must be one of ${allowed.join(", ")}`;
+  });
+}
+
+/** A document with headings that begin with each of `sections`, and with all of `fields` in its frontmatter. */
+export function artifact(path: string, sections: string[], fields: string[]): Check {
+  return onFile(path, (file) => {
+    const content = readText(file);
+    const [headings, frontmatter] = [headingsOf(content), frontmatterOf(content)];
+    const lacks = (what: string, names: string[]) =>
+      names.length > 0 ? `lacks the ${what} ${names.join(", ")}` : undefined;
+    return (
+      emptiness(file) ??
+      lacks(
+        "sections",
+        sections.filter((section) => !headings.some((heading) => heading.startsWith(section))),
+      ) ??
+      lacks(
+        "frontmatter fields",
+        fields.filter((name) => !frontmatter.get(name)),
+      )
+    );
+  });
+}
+
+function headingsOf(markdown: string): string[] {
+  return Array.from(markdown.matchAll(/^#{1,6}[ \t]+(.*)$/gm), ([, heading = ""]) => heading.trim());
+}
+
+/** Read by line, not as YAML: one sloppy field that a model wrote must not hide the others. */
+function frontmatterOf(markdown: string): Map<string, string> {
+  const block = /^---[ \t]*\r?\n([\s\S]*?)^---/my.exec(markdown)?.[1] ?? "";
+  const entries = block.matchAll(/^([^\s:#][^:\r\n]*):(.*(?:\r?\n[ \t-].*)*)/gm);
+  return new Map(Array.from(entries, ([, name = "", value = ""]) => [name.trim(), scalarOf(value.trim())]));
+}
+
+function scalarOf(value: string): string {
+  return /^(["'])(.*)\1\s*(#.*)?$/.exec(value)?.[2] ?? value.replace(/(^|\s+)#.*$/, "");
+}

@@ -1,0 +1,60 @@
+import type { Limits } from "./engine/budget.js";
+import type { Scope } from "./engine/scope.js";
+import type { Validator } from "./validator.js";
+
+export interface InputSpec {
+  name: string;
+  /** The type as the author would write it. */
+  type: string;
+  /** How the text of the input's flag is read. */
+  flag: "text" | "boolean" | "json" | "texts" | "list";
+  required: boolean;
+  default?: unknown;
+  description?: string;
+}
+
+/** What an answer to a gate must be. */
+export interface AnswerRule {
+  choices?: readonly string[];
+  validate?: Validator;
+}
+
+/** What a called workflow has too. */
+export interface Signature {
+  name: string;
+  validateInputs?: Validator;
+  budget?: Limits;
+}
+
+/** What is known before the first step runs. In paths, `[]` stands for any item or round. */
+export interface Meta extends Signature {
+  description?: string;
+  inputs: InputSpec[];
+  gates?: (AnswerRule & { path: string })[];
+  /** The steps with `cache=false`. */
+  unrepeatable?: { path: string; revision: string }[];
+  keys?: { variable: string; provider: string }[];
+  secrets?: string[];
+  programs?: string[];
+  /** `hasDollarLimit`: a step around the model call has a budget in dollars. */
+  unpricedModels?: { name: string; hasDollarLimit: boolean }[];
+  hasTransforms?: boolean;
+}
+
+export type Body<Inputs, Outputs> = (run: Scope, inputs: Inputs) => Promise<Outputs>;
+
+export interface Workflow<Inputs, Outputs, Info extends Signature = Meta> {
+  meta: Info;
+  body: Body<Inputs, Outputs>;
+}
+
+export function workflow<Inputs, Outputs>(meta: Meta, body: Body<Inputs, Outputs>): Workflow<Inputs, Outputs> {
+  return { meta, body };
+}
+
+export function subWorkflow<Inputs, Outputs>(
+  meta: Signature,
+  body: Body<Inputs, Outputs>,
+): Workflow<Inputs, Outputs, Signature> {
+  return { meta, body };
+}

@@ -1,0 +1,18 @@
+import { paintFor } from "../../runtime-lib/progress/paint.js";
+import { isTerminal, STDERR, STDOUT, writeLine } from "../../runtime-lib/script/streams.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { renderPretty, summarize } from "../diagnostics/render-pretty.js";
+
+export const EXIT = { success: 0, failure: 1, usage: 2 };
+
+/** The command was called wrongly. */
+export class UsageError extends Error {}
+
+export const print = (text: string): void => writeLine(STDOUT, text);
+export const tell = (text: string): void => writeLine(STDERR, text);
+
+export async function tellDiagnostics(diagnostics: Diagnostics): Promise<void> {
+  const list = diagnostics.list();
+  if (list.length > 0)
+    tell(`${renderPretty(list, paintFor(await isTerminal(STDERR)))}\n\n${summarize(list, diagnostics.omitted)}`);
+}

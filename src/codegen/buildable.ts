@@ -1,0 +1,26 @@
+import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
+import { TOOLS } from "../builtins/tools.js";
+import { listOf } from "../diagnostics/define.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { allSteps, withCallees } from "../ir/walk.js";
+import type { Workflow } from "../ir/workflow.js";
+
+/** Reports what a right workflow may use, but the runtime has no code for. */
+export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): void {
+  for (const step of withCallees(workflow).flatMap(allSteps)) {
+    if (step.kind === "tool" && !TOOLS.get(step.tool.text)?.runtime) {
+      diagnostics.add("cannot-build", step.tool.span, {
+        what: `the tool \`${step.tool.text}\``,
+        help: "Scripts have the `git`, `file` and `util` tools. Use a `cli` step for anything else.",
+      });
+    }
+    if (step.kind === "llm" && !PROVIDERS.has(step.model.provider.text)) {
+      const { text, span } = step.model.provider;
+      const what = text === DEFAULT_PROVIDER ? "a model step that has no API provider" : `the provider \`${text}\``;
+      diagnostics.add("cannot-build", span, {
+        what,
+        help: `Add \`llm: { provider: …, model: … }\` to the frontmatter, with ${listOf(PROVIDERS.keys(), "or")}.`,
+      });
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import type { Analyses } from "../check/analysis.js";
+import type { Workflow } from "../ir/workflow.js";
+import { writeProgram } from "./program/program.js";
+import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
+import { scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
+import { compileValidators } from "./validators.js";
+
+export interface OutputFile {
+  path: string;
+  text: string;
+}
+
+/** The files for `out`: a script, or, for a name in `.ts`, the program with its validators beside it. */
+export async function generate(
+  workflow: Workflow,
+  analyses: Analyses,
+  out: string,
+  { dts = false } = {},
+): Promise<OutputFile[]> {
+  const stem = out.replace(/\.\w+$/, "");
+  if (/\.m?ts$/i.test(out)) {
+    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, { tidy: true });
+    if (program.validators.length === 0) return [{ path: out, text: program.typescript }];
+    return [
+      { path: `${stem}.validators.mjs`, text: await bundleValidators(compileValidators(program.validators)) },
+      { path: `${stem}.validators.d.mts`, text: validatorDeclarations(program) },
+      { path: out, text: program.typescript },
+    ];
+  }
+  const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE);
+  const script = { path: out, text: await bundleScript(program.typescript, compileValidators(program.validators)) };
+  return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
+}

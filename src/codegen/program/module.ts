@@ -1,0 +1,63 @@
+import type * as Runtime from "../../../runtime-lib/index.js";
+import type { JsonSchema } from "../../ir/schema.js";
+import type { Type } from "../../ir/types.js";
+import { Names } from "./names.js";
+
+export type RuntimeValue = keyof typeof Runtime;
+type RuntimeType = "AnswerFormat" | "Meta" | "Model" | "Outcome";
+
+export interface Constant {
+  name: string;
+  type?: string;
+  code: string;
+}
+
+export interface ValidatorSource {
+  name: string;
+  schema: JsonSchema;
+  fillsDefaults: boolean;
+}
+
+/** The top level of the program. Code asks for what it needs here, and each thing is declared once. */
+export class ProgramModule {
+  readonly names = new Names();
+  /** From the runtime's name to the local one, which differs if a step took that first. */
+  readonly imports = new Map<string, { local: string; isType: boolean }>();
+  readonly types = new Map<string, Type>();
+  readonly constants = new Map<string, Constant>();
+  readonly validators = new Map<string, ValidatorSource>();
+
+  use(name: RuntimeValue): string {
+    return this.import(name, false);
+  }
+
+  useType(name: RuntimeType): string {
+    return this.import(name, true);
+  }
+
+  type(hint: string, type: Type): string {
+    const name = this.names.type(hint);
+    this.types.set(name, type);
+    return name;
+  }
+
+  constant(hint: string, code: string, type?: string): string {
+    const key = `${type} ${code}`;
+    const constant = this.constants.get(key) ?? { name: this.names.value(hint), code, type };
+    this.constants.set(key, constant);
+    return constant.name;
+  }
+
+  validator(hint: string, schema: JsonSchema, { fillsDefaults = false } = {}): string {
+    const key = JSON.stringify([schema, fillsDefaults]);
+    const validator = this.validators.get(key) ?? { name: this.names.value(`valid ${hint}`), schema, fillsDefaults };
+    this.validators.set(key, validator);
+    return `validators.${validator.name}`;
+  }
+
+  private import(name: string, isType: boolean): string {
+    const entry = this.imports.get(name) ?? { local: this.names.unique(name), isType };
+    this.imports.set(name, entry);
+    return entry.local;
+  }
+}

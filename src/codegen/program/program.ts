@@ -1,0 +1,125 @@
+import { IndentationText, Project, type StatementStructures, StructureKind, VariableDeclarationKind } from "ts-morph";
+import type { Analyses } from "../../check/analysis.js";
+import { typeOfSchema } from "../../ir/type-of-schema.js";
+import { ANY, type Type } from "../../ir/types.js";
+import { withCallees } from "../../ir/walk.js";
+import type { Workflow } from "../../ir/workflow.js";
+import { call, object, optionalLiteral } from "./code.js";
+import { declareTypes } from "./interfaces.js";
+import { emitMeta, emitSignature } from "./meta.js";
+import { type Constant, ProgramModule, type ValidatorSource } from "./module.js";
+import { emitBody } from "./workflow.js";
+
+export const RUNTIME_MODULE = "wfc/runtime";
+export const BANNER = "// Built by wfc. Edit the workflow, not this file.";
+
+export interface Program {
+  typescript: string;
+  validators: ValidatorSource[];
+  /** What a caller passes and gets back. */
+  publicTypes: Map<string, Type>;
+}
+
+/** Writes the TypeScript program. It imports its validators from `validatorsModule`. */
+export async function writeProgram(
+  root: Workflow,
+  analyses: Analyses,
+  validatorsModule: string,
+  { tidy = false } = {},
+): Promise<Program> {
+  const module = new ProgramModule();
+  const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
+  const publicTypes = new Map([
+    ["Arguments", typeOfSchema(root.inputs.json)],
+    ["Outputs", outputsOf(root)],
+  ]);
+  for (const [name, type] of [...publicTypes, ["Inputs", root.inputs.type] as const]) module.type(name, type);
+
+  const callees = new Map<Workflow, string>();
+  const workflows = withCallees(root).map((workflow): Constant => {
+    const analysis = analyses.get(workflow);
+    if (!analysis) throw new Error(`${workflow.name} was not checked.`);
+    const body = emitBody(module, workflow, analysis, callees);
+    if (workflow === root) {
+      const meta = module.constant("meta", emitMeta(module, root, analyses), module.useType("Meta"));
+      return { name: module.names.value("main"), code: call(`${module.use("workflow")}<Inputs, Outputs>`, meta, body) };
+    }
+    const types = [
+      module.type(`${workflow.name} inputs`, workflow.inputs.type),
+      module.type(`${workflow.name} outputs`, outputsOf(workflow)),
+    ];
+    const name = module.names.value(`${workflow.name} workflow`);
+    callees.set(workflow, name);
+    const signature = object({ ...emitSignature(module, workflow), budget: optionalLiteral(workflow.budget) });
+    return { name, code: call(`${module.use("subWorkflow")}<${types.join(", ")}>`, signature, body) };
+  });
+
+  const main = workflows.at(-1)?.name ?? "";
+  const ending: (StatementStructures | string)[] = [
+    { kind: StructureKind.ExportAssignment, isExportEquals: false, expression: main, leadingTrivia: "\n" },
+    {
+      kind: StructureKind.Function,
+      isExported: true,
+      name: "run",
+      parameters: [
+        { name: "inputs", type: "Arguments", hasQuestionToken: true },
+        { name: "options", type: "RunOptions", hasQuestionToken: true },
+      ],
+      returnType: "Promise<RunResult<Outputs>>",
+      statements: `return ${call(module.use("execute"), main, "inputs", "options")};`,
+    },
+    `\n${call(module.use("startIfMain"), main, "import.meta.url")};`,
+  ];
+  const types = await declareTypes(module.types);
+  const statements = [
+    BANNER,
+    ...importsOf(module, validatorsModule),
+    `\n${types}`,
+    ...[...module.constants.values(), ...workflows].map(declaration),
+    ...ending,
+  ];
+  return { typescript: print(statements, tidy), validators: [...module.validators.values()], publicTypes };
+}
+
+function importsOf({ imports, validators }: ProgramModule, validatorsModule: string): StatementStructures[] {
+  const fixed = ["RunOptions", "RunResult", "Untyped"].map((name) => ({ name, isTypeOnly: true }));
+  const used = [...imports].map(([name, { local, isType }]) => ({
+    name,
+    alias: local === name ? undefined : local,
+    isTypeOnly: isType,
+  }));
+  const namedImports = [...used, ...fixed].sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+  return [
+    { kind: StructureKind.ImportDeclaration, moduleSpecifier: RUNTIME_MODULE, namedImports },
+    ...(validators.size > 0
+      ? [
+          {
+            kind: StructureKind.ImportDeclaration as const,
+            moduleSpecifier: validatorsModule,
+            namespaceImport: "validators",
+          },
+        ]
+      : []),
+  ];
+}
+
+function declaration({ name, type, code }: Constant): StatementStructures {
+  return {
+    kind: StructureKind.VariableStatement,
+    declarationKind: VariableDeclarationKind.Const,
+    declarations: [{ name, type, initializer: code }],
+    leadingTrivia: "\n",
+  };
+}
+
+/** ts-morph is given the whole file at once, since it parses the file again after each edit. */
+export function print(statements: (StatementStructures | string)[], tidy: boolean): string {
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    skipLoadingLibFiles: true,
+    manipulationSettings: { indentationText: IndentationText.TwoSpaces },
+  });
+  const file = project.createSourceFile("program.ts", { statements });
+  if (tidy) file.formatText({ indentSize: 2 });
+  return file.getFullText();
+}

@@ -1,0 +1,60 @@
+import { formatExpression } from "../../ir/format-expression.js";
+import type { Verification } from "../../ir/workflow.js";
+import { unreachable } from "../../unreachable.js";
+import { call, literal, object, optionalLiteral } from "./code.js";
+import type { Emitter } from "./emitter.js";
+import { emit, emitCommand, emitCondition, emitText } from "./expressions.js";
+
+export function emitVerification(emitter: Emitter, check: Verification): string {
+  const code = emitCheck(emitter, check);
+  if (!("subject" in check) || !check.subject) return code;
+  return call(
+    emitter.module.use("within"),
+    emit(emitter, check.subject),
+    literal(formatExpression(check.subject)),
+    code,
+  );
+}
+
+function emitCheck(emitter: Emitter, check: Verification): string {
+  const { module } = emitter;
+  const path = "path" in check ? emitText(emitter, check.path) : undefined;
+  switch (check.kind) {
+    case "contains":
+      return call(module.use("contains"), emitText(emitter, check.text));
+    case "matches":
+      return call(module.use("matching"), emitText(emitter, check.pattern), optionalLiteral(check.flags));
+    case "word-count":
+      return call(module.use("wordCount"), literal({ min: check.min, max: check.max }));
+    case "schema":
+      return call(
+        module.use("conforms"),
+        check.subject ? emit(emitter, check.subject) : "result",
+        module.validator(`${emitter.reader} check`, check.schema.json),
+      );
+    case "condition":
+      return call(
+        module.use("holds"),
+        emitCondition(emitter, check.condition),
+        literal(formatExpression(check.condition)),
+      );
+    case "command":
+      return call(
+        module.use("commandPasses"),
+        object(emitCommand(emitter, check.command)),
+        literal(check.command.text.value.trim()),
+      );
+    case "file-exists":
+      return call(module.use("pathExists"), path);
+    case "file-not-empty":
+      return call(module.use("fileNotEmpty"), path);
+    case "section":
+      return call(module.use("containsSection"), path, emitText(emitter, check.heading));
+    case "frontmatter-field":
+      return call(module.use("frontmatterField"), path, literal(check.field), literal(check.allowed));
+    case "artifact":
+      return call(module.use("artifact"), path, literal(check.sections), literal(check.fields));
+    default:
+      return unreachable(check);
+  }
+}

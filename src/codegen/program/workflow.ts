@@ -1,0 +1,56 @@
+import type { Analysis } from "../../check/analysis.js";
+import { ANY, typeOfValue } from "../../ir/types.js";
+import type { Step, Workflow } from "../../ir/workflow.js";
+import { array, block, call, literal, object } from "./code.js";
+import type { Emitter } from "./emitter.js";
+import { emitAs } from "./expressions.js";
+import { declarations, emitSequence } from "./groups.js";
+import type { ProgramModule } from "./module.js";
+import { emitStepFunction } from "./steps.js";
+import { Variables } from "./variables.js";
+
+/** A workflow's function: `async (run, inputs) => { … }`. */
+export function emitBody(
+  module: ProgramModule,
+  workflow: Workflow,
+  analysis: Analysis,
+  callees: Emitter["callees"],
+): string {
+  const types = new Map<Step, string>();
+  let constants: string | undefined;
+  const emitter: Emitter = {
+    module,
+    workflow,
+    analysis,
+    callees,
+    variables: new Variables(workflow, analysis, module.names),
+    reader: "$output",
+    typeOf(step) {
+      const name = types.get(step) ?? module.type(step.id, analysis.steps.get(step)?.result ?? ANY);
+      types.set(step, name);
+      return name;
+    },
+    constants() {
+      constants ??= module.constant(
+        "constants",
+        literal(workflow.constants),
+        module.type("constants", typeOfValue(workflow.constants)),
+      );
+      return constants;
+    },
+  };
+
+  const { output, outputs, cleanups } = workflow;
+  const main = emitSequence(emitter, undefined, () => {
+    const given = output ? emitAs(emitter, output, { type: analysis.outputs }) : "{}";
+    return [
+      `return ${call("run.outputs", given, outputs && module.validator(`${workflow.name} outputs`, outputs.json))};`,
+    ];
+  });
+  const endings = cleanups.map(({ on, step }) => object({ on: literal(on), start: emitStepFunction(emitter, step) }));
+  const body =
+    cleanups.length > 0
+      ? [`return ${call(module.use("withCleanup"), "run", `async () => ${block(main)}`, array(endings))};`]
+      : main;
+  return `async (run, inputs) => ${block(declarations(emitter, undefined).concat(body))}`;
+}

@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+import { ANY, type Type } from "../../ir/types.js";
+import { inPackage } from "../../package-root.js";
+import { declareTypes } from "../program/interfaces.js";
+import { BANNER, type Program, print, RUNTIME_MODULE } from "../program/program.js";
+
+/** The script's `.d.mts`. Like the script, it needs nothing installed. */
+export async function scriptDeclarations({ publicTypes }: Program): Promise<string> {
+  const inputs: Type = publicTypes.get("Arguments") ?? ANY;
+  const isOptional = inputs.kind === "object" && [...inputs.fields.values()].every((field) => field.optional);
+  const types = await declareTypes(
+    new Map([
+      ["Inputs", inputs],
+      ["Outputs", publicTypes.get("Outputs") ?? ANY],
+    ]),
+  );
+  const api = readFileSync(inPackage("dist", "runtime-lib", "api.d.ts"), "utf8");
+  const run = [
+    "/** Starts or continues a run. Rejects if the run is refused before any step, as for bad inputs. */",
+    `export function run(inputs${isOptional ? "?" : ""}: Inputs, options?: RunOptions): Promise<RunResult<Outputs>>;`,
+    "export function run(inputs: undefined, options: RunOptions & { resume: string | true }): Promise<RunResult<Outputs>>;",
+  ];
+  return print([BANNER, types, "export type Untyped = any;", api.trim(), ...run], true);
+}
+
+export function validatorDeclarations({ validators }: Program): string {
+  const lines = validators.map(({ name }) => `export declare const ${name}: Validator;`);
+  return `${[BANNER, `import type { Validator } from "${RUNTIME_MODULE}";`, ...lines].join("\n")}\n`;
+}

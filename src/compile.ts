@@ -1,0 +1,42 @@
+// The pipeline: text → IR → typed IR → files.
+import type { Analyses } from "./check/analysis.js";
+import { checkWorkflow } from "./check/check.js";
+import { checkBuildable } from "./codegen/buildable.js";
+import type { OutputFile } from "./codegen/generate.js";
+import { Diagnostics } from "./diagnostics/diagnostics.js";
+import { Loader } from "./frontends/loader.js";
+import type { Workflow } from "./ir/workflow.js";
+
+export interface Checked {
+  diagnostics: Diagnostics;
+  /** The real paths of the workflow and of all that it includes. */
+  sources: ReadonlySet<string>;
+  /** Absent if there are errors. */
+  typed?: { workflow: Workflow; analyses: Analyses };
+}
+
+export async function checkFile(path: string): Promise<Checked> {
+  const diagnostics = new Diagnostics();
+  const loader = new Loader(diagnostics);
+  const workflow = loader.workflow(path);
+  const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
+  return {
+    diagnostics,
+    sources: loader.files,
+    typed: workflow && analyses && !diagnostics.hasErrors ? { workflow, analyses } : undefined,
+  };
+}
+
+/** Gives no files if there are errors. Writes nothing. */
+export async function buildFile(
+  path: string,
+  out: string,
+  options?: { dts?: boolean },
+): Promise<Checked & { files?: OutputFile[] }> {
+  const checked = await checkFile(path);
+  const { typed, diagnostics } = checked;
+  if (typed) checkBuildable(typed.workflow, diagnostics);
+  if (!typed || diagnostics.hasErrors) return checked;
+  const { generate } = await import("./codegen/generate.js");
+  return { ...checked, files: await generate(typed.workflow, typed.analyses, out, options) };
+}

@@ -1,0 +1,48 @@
+import { nearest } from "../../runtime-lib/nearest.js";
+
+export type Severity = "error" | "warning";
+
+/** A right workflow, and the edit that mended it: undone, it gives the wrong one. A test checks both. */
+export interface Example {
+  frontmatter?: string;
+  workflow: string;
+  fix: [wrong: string, right: string];
+  /** Files beside the workflow, which is `skill.md`. */
+  files?: Record<string, string>;
+}
+
+export interface Definition<Details> {
+  severity: Severity;
+  /** For `wfc explain` and the docs. */
+  explanation: string;
+  describe(details: Details): { message: string; help: string };
+  example: Example;
+  /** `check` passes the workflow, and only `build` reports this. */
+  onlyInBuild?: true;
+}
+
+export const define = <Details = void>(definition: Definition<Details>) => definition;
+
+const MOST_LISTED = 12;
+
+export function listOf(names: Iterable<string>, conjunction = "and"): string {
+  const all = [...names].map((name) => `\`${name}\``);
+  if (all.length > MOST_LISTED)
+    return `${all.slice(0, MOST_LISTED).join(", ")} ${conjunction} ${all.length - MOST_LISTED} more`;
+  return all.length > 1 ? `${all.slice(0, -1).join(", ")} ${conjunction} ${all.at(-1)}` : all.join("");
+}
+
+/** Help for a name that is not among `known`: the nearest one, or else all of them. */
+export function suggest(name: string, known: Iterable<string>, whenNone = ""): string {
+  const names = [...known];
+  const best = nearest(name, names);
+  if (best !== undefined) return `Did you mean \`${best}\`?`;
+  return names.length > 0 ? `Use ${names.length > 1 ? "one of " : ""}${listOf(names, "or")}.` : whenNone;
+}
+
+export const commandStep = (id: string, command: string, ...more: string[]) =>
+  [`step ${id} type=cli {`, `  command: ${JSON.stringify(command)}`, ...more.map((line) => `  ${line}`), "}"].join(
+    "\n",
+  );
+
+export const lines = (...parts: string[]) => parts.join("\n");

@@ -1,0 +1,59 @@
+import { realpathSync } from "node:fs";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { Source, Span } from "../ir/source.js";
+import type { Workflow } from "../ir/workflow.js";
+import { LIMITS } from "../limits.js";
+import { readWorkflow } from "./runeflow/read.js";
+import { readSource } from "./sources.js";
+
+export type Reader<T> = (source: Source, loader: Loader) => T | undefined;
+
+/** Reads a workflow and the files that it includes, each once, and none that leads back to itself. */
+export class Loader {
+  private readonly results = new Map<Reader<unknown>, Map<string, unknown>>();
+  private readonly open: { key: string; path: string; read: Reader<unknown> }[] = [];
+  /** The real paths of all files read so far. */
+  readonly files = new Set<string>();
+
+  constructor(readonly diagnostics: Diagnostics) {}
+
+  workflow(path: string, namedAt?: Span): Workflow | undefined {
+    return this.include(path, namedAt, readWorkflow);
+  }
+
+  /** Gives what `read` makes of the file. */
+  include<T>(path: string, namedAt: Span | undefined, read: Reader<T>): T | undefined {
+    const key = realPath(path);
+    const results = this.results.get(read) ?? new Map<string, unknown>();
+    this.results.set(read, results);
+    if (results.has(key)) return results.get(key) as T | undefined;
+
+    const cycleStart = this.open.findIndex((file) => file.key === key && file.read === read);
+    if (namedAt && cycleStart !== -1) {
+      return void this.diagnostics.add("include-cycle", namedAt, {
+        chain: [...this.open.slice(cycleStart).map((file) => file.path), path],
+      });
+    }
+    if (namedAt && this.open.length > LIMITS.includeDepth) {
+      return void this.diagnostics.add("limit-exceeded", namedAt, {
+        what: `more than ${LIMITS.includeDepth} imports or calls, one through another`,
+      });
+    }
+    const source = readSource(path, this.diagnostics, namedAt);
+    if (!source) return undefined;
+    this.files.add(key);
+    this.open.push({ key, path, read });
+    const result = read(source, this);
+    this.open.pop();
+    results.set(key, result);
+    return result;
+  }
+}
+
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path; // Reading it will tell what is wrong.
+  }
+}

@@ -1,0 +1,86 @@
+import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import type { Source, Span } from "../../ir/source.js";
+
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** The text of a file that models may be shown. */
+export interface Prose {
+  /** For each fence, the docs of a model step that names no guidance. */
+  byFence: string[];
+  guidance: Map<string, { text: string; span: Span }>;
+}
+
+const MARKER = /^[ \t]*:::[ \t]*(?:guidance[ \t]*\[([^\]\n]*)\][ \t]*)?$/gm;
+
+/** `fences` hold the workflow, `code` is all code, and `hidden` is frontmatter and comments. */
+export function readProse(
+  source: Source,
+  layout: Record<"fences" | "code" | "hidden", Stretch[]>,
+  diagnostics: Diagnostics,
+): Prose {
+  const inOrder = (stretches: Stretch[]) => stretches.sort((a, b) => a.start - b.start);
+  const notProse = inOrder([...layout.fences, ...layout.hidden]);
+  const notMarkers = inOrder([...layout.code, ...layout.hidden]);
+
+  const guidance: Prose["guidance"] = new Map();
+  const blocks: Stretch[] = [];
+  const guidanceText = cutter(source.text, notProse);
+  let open: { name: string; span: Span } | undefined;
+  const reportOpen = () =>
+    open && diagnostics.add("unclosed-block", open.span, { what: `The guidance \`${open.name}\``, closer: ":::" });
+  let passed = 0;
+  for (const { 0: marker, 1: name, index } of source.text.matchAll(MARKER)) {
+    while ((notMarkers[passed]?.end ?? Number.POSITIVE_INFINITY) <= index) passed++;
+    if ((notMarkers[passed]?.start ?? Number.POSITIVE_INFINITY) < index + marker.length) continue;
+    const span = { source, start: index, end: index + marker.length };
+    if (name !== undefined) {
+      reportOpen();
+      open = { name: name.trim(), span };
+      const first = guidance.get(open.name);
+      if (first)
+        diagnostics.add(
+          "duplicate-name",
+          span,
+          { what: "guidance", name: open.name },
+          { span: first.span, label: "first named here" },
+        );
+      guidance.set(open.name, { text: "", span });
+    } else if (open) {
+      guidance.set(open.name, { text: guidanceText(open.span.end, index), span: open.span });
+      blocks.push({ start: open.span.start, end: span.end });
+      open = undefined;
+    }
+  }
+  reportOpen();
+
+  const excluded = inOrder([...notProse, ...blocks]);
+  const all = cutter(source.text, excluded)(0, source.text.length);
+  const section = cutter(source.text, excluded);
+  const { fences } = layout;
+  return {
+    guidance,
+    byFence: fences.map(
+      ({ start }, index) => (fences.length > 1 && section(fences[index - 1]?.end ?? 0, start)) || all,
+    ),
+  };
+}
+
+/** Gives a function that takes parts of `text`, from left to right, without the stretches in `holes`. */
+function cutter(text: string, holes: Stretch[]): (start: number, end: number) => string {
+  let next = 0;
+  return (start, end) => {
+    const parts: string[] = [];
+    let at = start;
+    for (let hole = holes[next]; hole && hole.start < end; hole = holes[++next]) {
+      if (hole.start > at) parts.push(text.slice(at, hole.start));
+      at = Math.max(at, hole.end);
+    }
+    return [...parts, text.slice(at, Math.max(at, end))]
+      .join("")
+      .replace(/\n{3,}/g, "\n\n")
+      .trim();
+  };
+}

@@ -1,0 +1,43 @@
+// Which keys each kind of declaration takes.
+import { listOf } from "../../../diagnostics/define.js";
+
+const FLOW = ["skip_if", "next", "fallback", "allow_failure", "fail_message", "needs", "run_on"];
+const ATTEMPTS = ["retry", "retry_delay", "retry_backoff", "timeout", "verify"];
+const FAN_OUT = ["each", "concurrency", "key"];
+const RESUME = ["cache", "rerun", "recovery", "done_if"];
+const STEP = ["type", ...FLOW, ...ATTEMPTS, ...FAN_OUT, ...RESUME, "budget"];
+
+const OWN_KEYS = {
+  tool: ["tool", "with", "out"],
+  llm: ["prompt", "input", "schema", "llm", "docs"],
+  cli: ["command", "out", "parse", "env", "cwd", "stdin"],
+  transform: ["input", "expr", "out"],
+  human_input: ["prompt", "choices", "default", "required", "schema"],
+  fail: ["message", "data", "exit_code"],
+  call: ["workflow", "with"],
+};
+
+export type StepType = keyof typeof OWN_KEYS;
+export type Form = StepType | "branch" | "parallel" | "loop";
+
+export const STEP_TYPES = Object.keys(OWN_KEYS) as StepType[];
+
+export const KEYS = new Map<Form, string[]>([
+  ...STEP_TYPES.map((type): [Form, string[]] => [type, [...OWN_KEYS[type], ...STEP]]),
+  ["branch", ["if", "then", "else", "fail_message"]],
+  ["parallel", ["steps", "concurrency", ...FLOW, ...ATTEMPTS, "cache", "rerun"]],
+  ["loop", ["steps", "until", "while", "max", "on_max", ...FAN_OUT, ...FLOW, ...ATTEMPTS, "budget", "cache", "rerun"]],
+]);
+
+export const ownerOf = (form: Form): string =>
+  `${form === "llm" ? "an" : "a"} \`${form}\`${Object.hasOwn(OWN_KEYS, form) ? " step" : ""}`;
+
+/** Advice for a key that other declarations take. */
+export function homeOf(key: string): string | undefined {
+  if (key === "block") return "It belongs to a step with `type=block`.";
+  if (key === "model" || key === "provider") return `It belongs under \`llm\`, as in \`llm: { ${key}: … }\`.`;
+  const forms = [...KEYS].filter(([, keys]) => keys.includes(key)).map(([form]) => form);
+  if (forms.length === 0) return undefined;
+  const advice = key === "if" ? " To run a step only sometimes, use `skip_if`." : "";
+  return STEP.includes(key) ? "Put it on a step instead." : `It belongs to ${listOf(forms, "or")}.${advice}`;
+}

@@ -1,0 +1,145 @@
+import { existsSync } from "node:fs";
+import {
+  type Command,
+  type Entry,
+  type Expression,
+  operandsOf,
+  type Placeholder,
+  someTerm,
+  type Variable,
+} from "../../ir/expressions.js";
+import { type SourceText, spanWithin } from "../../ir/source.js";
+import type { Loader, Reader } from "../loader.js";
+import { withoutRepeats } from "../shared/fields.js";
+import type { Node, Pair, Scalar } from "../shared/tree.js";
+import { besideSource } from "../sources.js";
+import { ExpressionParser, placeholderEnd } from "./syntax/expressions.js";
+import { attempt, Problem } from "./syntax/problem.js";
+
+const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
+const readContent: Reader<string> = (source) => source.text;
+
+/** Turns what was written into expressions. Whether `item` is a text or a read depends on `inScope`. */
+export class ValueReader {
+  constructor(
+    private readonly loader: Loader,
+    private readonly inScope: readonly Variable[] = [],
+  ) {}
+
+  with(...variables: Variable[]): ValueReader {
+    return new ValueReader(this.loader, [...this.inScope, ...variables]);
+  }
+
+  /** Any value. A placeholder that stands alone keeps its type. */
+  value(node: Node): Expression {
+    const { span } = node;
+    if (node.kind === "invalid") return { kind: "invalid", span };
+    if (node.kind === "list") return { kind: "array", items: node.items.map((item) => this.value(item)), span };
+    if (node.kind === "mapping") return { kind: "object", entries: this.entries(node.pairs), span };
+    if (typeof node.value !== "string") return { kind: "literal", value: node.value, span };
+    const placeholders = this.placeholdersOf(node);
+    const [only] = placeholders;
+    return only && only.end - only.start === node.value.length ? only.value : template(node.text, placeholders);
+  }
+
+  entries(pairs: Pair[]): Entry[] {
+    return withoutRepeats(pairs, this.loader.diagnostics).map(({ key, value }) => ({ key, value: this.value(value) }));
+  }
+
+  /** A value that is always made into text. */
+  text(scalar: Scalar): Expression {
+    return template(scalar.text, this.placeholdersOf(scalar));
+  }
+
+  command(scalar: Scalar): Command {
+    return { text: scalar.text, placeholders: this.placeholdersOf(scalar) };
+  }
+
+  /** A value that cannot be plain text, such as a condition. */
+  expression(node: Node): Expression {
+    if (node.kind !== "scalar" || typeof node.value !== "string") return this.value(node);
+    const { text } = node;
+    const parsed = parse(text, 0, text.value.length);
+    if (!(parsed instanceof Problem) || !text.value.includes("{{")) return this.accept(parsed, text);
+    const placeholders = this.placeholdersOf(node);
+    const [only] = placeholders;
+    return only && only.end - only.start === text.value.trim().length ? only.value : template(text, placeholders);
+  }
+
+  /** A text that is one expression counts as one placeholder. */
+  private placeholdersOf(scalar: Scalar): Placeholder[] {
+    const { text } = scalar;
+    const whole = this.bareExpression(scalar);
+    if (whole) return [{ start: 0, end: text.value.length, value: whole }];
+    const placeholders: Placeholder[] = [];
+    const opener = /\{\{(?!\{)/g;
+    for (let match = opener.exec(text.value); match; match = opener.exec(text.value)) {
+      const start = match.index;
+      const end = placeholderEnd(text.value, start);
+      if (end === undefined) {
+        const span = spanWithin(text, start, start + 2);
+        this.loader.diagnostics.add("unclosed-placeholder", span, undefined);
+        placeholders.push({ start, end: start + 2, value: { kind: "invalid", span } });
+      } else {
+        placeholders.push({ start, end, value: this.accept(parse(text, start + 2, end - 2), text) });
+        opener.lastIndex = end;
+      }
+    }
+    return placeholders;
+  }
+
+  private bareExpression({ text, quoted }: Scalar): Expression | undefined {
+    if (!NAMES_A_ROOT.test(text.value) || /^\s*[[{]/.test(text.value)) return undefined;
+    const parsed = parse(text, 0, text.value.length);
+    if (!(parsed instanceof Problem)) return someTerm(parsed, this.isRead) ? this.accept(parsed, text) : undefined;
+    if (!quoted && /^(inputs|steps|const)\.\w/.test(text.value) && !text.value.includes("{{")) {
+      this.loader.diagnostics.add("text-like-expression", text.span, { problem: parsed.message });
+    }
+    return undefined;
+  }
+
+  private isRead = (term: Expression): boolean => {
+    if (term.kind === "step") return true;
+    if (term.kind === "variable") return this.inScope.includes(term.name);
+    return (
+      term.kind === "member" &&
+      term.object.kind === "variable" &&
+      (term.object.name === "inputs" || term.object.name === "const")
+    );
+  };
+
+  private accept(parsed: Expression | Problem, { span }: SourceText): Expression {
+    if (parsed instanceof Problem) {
+      parsed.report(this.loader.diagnostics);
+      return { kind: "invalid", span };
+    }
+    this.buildInFiles(parsed);
+    return parsed;
+  }
+
+  private buildInFiles(expression: Expression): void {
+    for (const operand of operandsOf(expression)) this.buildInFiles(operand);
+    if (expression.kind !== "file" || expression.path.kind !== "literal") return;
+    const { value, span } = expression.path;
+    const path = besideSource(span.source, String(value));
+    if (existsSync(path)) expression.content = this.loader.include(path, span, readContent);
+    else this.loader.diagnostics.add("file-read-at-run-time", span, { path: String(value) });
+  }
+}
+
+function parse(text: SourceText, start: number, end: number): Expression | Problem {
+  return attempt(() => new ExpressionParser(text.value, start, (from, to) => spanWithin(text, from, to)).upTo(end));
+}
+
+function template({ value, span }: SourceText, placeholders: Placeholder[]): Expression {
+  if (placeholders.length === 0) return { kind: "literal", value, span };
+  const parts = placeholders.flatMap((placeholder, index) => [
+    value.slice(placeholders[index - 1]?.end ?? 0, placeholder.start),
+    placeholder.value,
+  ]);
+  return {
+    kind: "template",
+    parts: [...parts, value.slice(placeholders.at(-1)?.end)].filter((part) => part !== ""),
+    span,
+  };
+}

@@ -1,0 +1,208 @@
+import { nearest } from "../../../runtime-lib/nearest.js";
+import { listOf, suggest } from "../../diagnostics/define.js";
+import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import { millisecondsOf } from "../../duration.js";
+import type { Name, Span } from "../../ir/source.js";
+import { describeNode, isEmpty, type Node, type Pair, type Scalar } from "./tree.js";
+
+/** Node's timers hold no more. */
+const LONGEST_DURATION_MS = 24 * 86_400_000;
+
+/** What people write for a key when they know it from elsewhere. */
+const SYNONYMS: Record<string, string[]> = {
+  retry: ["retries", "max_retries", "attempts"],
+  command: ["run", "cmd", "script"],
+  with: ["args", "arguments", "params", "inputs", "input"],
+  out: ["output", "outputs", "returns"],
+  schema: ["output", "outputs", "out"],
+  expr: ["expression", "code"],
+  each: ["for_each", "foreach", "for", "over"],
+  needs: ["depends_on", "after"],
+  choices: ["options"],
+  max: ["max_iterations"],
+  timeout: ["timeout_ms"],
+  allow_failure: ["continue_on_error", "continue-on-error"],
+  prompt: ["question"],
+  const: ["constants"],
+};
+
+export interface Shape {
+  /** For messages: "a `cli` step". */
+  owner: string;
+  keys: readonly string[];
+  /** Where a missing key is reported. */
+  span: Span;
+  /** Reports a key that is neither known nor a slip. Gives false to leave that to the default message. */
+  reportOther?(key: Name): boolean;
+  /** Some of the text could not be parsed, so a key that seems to be missing may be there. */
+  hasGaps?: boolean;
+}
+
+export function withoutRepeats(pairs: readonly Pair[], diagnostics: Diagnostics): Pair[] {
+  const seen = new Map<string, Pair>();
+  for (const pair of pairs) {
+    const first = seen.get(pair.key.text);
+    if (first)
+      diagnostics.add(
+        "duplicate-key",
+        pair.key.span,
+        { key: pair.key.text },
+        { span: first.key.span, label: "first given here" },
+      );
+    else seen.set(pair.key.text, pair);
+  }
+  return [...seen.values()];
+}
+
+/** Reads a mapping with known keys. Each getter reports a value of the wrong kind, and then gives nothing. */
+export class Fields {
+  private readonly pairs = new Map<string, Pair>();
+
+  constructor(
+    pairs: readonly Pair[],
+    private readonly shape: Shape,
+    readonly diagnostics: Diagnostics,
+  ) {
+    const { owner, keys, reportOther } = shape;
+    const strays: Pair[] = [];
+    for (const pair of withoutRepeats(pairs, diagnostics)) {
+      if (keys.includes(pair.key.text)) this.pairs.set(pair.key.text, pair);
+      else strays.push(pair);
+    }
+    for (const pair of strays) {
+      const { text: key, span } = pair.key;
+      const unused = keys.filter((known) => !this.pairs.has(known));
+      const meant = nearest(key, unused) ?? unused.find((known) => SYNONYMS[known]?.includes(key));
+      if (meant === undefined && reportOther?.(pair.key)) continue;
+      diagnostics.add("unknown-key", span, { key, owner, known: keys, meant });
+      // Going on as if it were spelt right saves the author a second error about the same slip.
+      if (meant !== undefined)
+        this.pairs.set(meant, nearest(key, [meant]) ? pair : { ...pair, value: { kind: "invalid", span } });
+    }
+  }
+
+  has(key: string): boolean {
+    return this.pairs.has(key);
+  }
+
+  keySpan(key: string): Span {
+    return this.pairs.get(key)?.key.span ?? this.shape.span;
+  }
+
+  node(key: string): Node | undefined {
+    return this.pairs.get(key)?.value;
+  }
+
+  /** `sample` is a value to show if the key is missing. */
+  required(key: string, sample: string): Node {
+    const { owner, span, hasGaps } = this.shape;
+    const node = this.node(key);
+    if (node && !isEmpty(node)) return node;
+    if (!hasGaps) this.diagnostics.add("missing-key", node ? this.keySpan(key) : span, { key, owner, sample });
+    return { kind: "invalid", span };
+  }
+
+  /** Reports `key` if it is given where it means nothing. */
+  forbid(key: string, owner: string, help: string): void {
+    if (this.has(key)) this.diagnostics.add("misplaced-key", this.keySpan(key), { key, owner, help });
+    this.pairs.delete(key);
+  }
+
+  exclusive(first: string, second: string): void {
+    if (this.has(first) && this.has(second))
+      this.diagnostics.add("conflicting-keys", this.keySpan(second), { keys: [first, second] });
+  }
+
+  reject(key: string, node: Node, expected: string, help?: string): undefined {
+    const span = node.span.end > node.span.start ? node.span : this.keySpan(key);
+    if (node.kind !== "invalid")
+      this.diagnostics.add("invalid-value", span, { key, expected, found: describeNode(node), help });
+    return undefined;
+  }
+
+  /** A text, or a number or boolean as it was written. */
+  scalar(key: string, expected = "a text", node = this.node(key)): Scalar | undefined {
+    if (!node || (node.kind === "scalar" && node.value !== null)) return node;
+    const help = node.kind === "scalar" ? undefined : "If this is meant as text, put it in quotes.";
+    return this.reject(key, node, expected, help);
+  }
+
+  string(key: string): string | undefined {
+    return this.scalar(key)?.text.value;
+  }
+
+  name(key: string, node = this.node(key)): Name | undefined {
+    const scalar = this.scalar(key, "a name", node);
+    return scalar && { text: scalar.text.value, span: scalar.span };
+  }
+
+  /** A list, or one item by itself. */
+  list(key: string): Node[] | undefined {
+    const node = this.node(key);
+    if (!node || isEmpty(node)) return undefined;
+    return node.kind === "list" ? node.items : [node];
+  }
+
+  names(key: string): Name[] | undefined {
+    return this.list(key)?.flatMap((item) => this.name(key, item) ?? []);
+  }
+
+  strings(key: string): string[] {
+    return this.names(key)?.map((name) => name.text) ?? [];
+  }
+
+  boolean(key: string): boolean | undefined {
+    const choice = this.choice(key, ["true", "false", "True", "False", "TRUE", "FALSE"], "`true` or `false`");
+    return choice === undefined ? undefined : /^t/i.test(choice);
+  }
+
+  choice<const Option extends string>(
+    key: string,
+    options: readonly Option[],
+    expected = listOf(options, "or"),
+  ): Option | undefined {
+    const scalar = this.scalar(key, expected);
+    if (!scalar) return undefined;
+    const { value } = scalar.text;
+    const help = nearest(value, options) === undefined ? undefined : suggest(value, options);
+    return options.find((option) => option === value) ?? this.reject(key, scalar, expected, help);
+  }
+
+  number(key: string, { min = 0, max = Number.MAX_SAFE_INTEGER, whole = true } = {}): number | undefined {
+    const range = max === Number.MAX_SAFE_INTEGER ? `from ${min} up` : `from ${min} to ${max}`;
+    const expected = `a ${whole ? "whole " : ""}number ${range}`;
+    const scalar = this.scalar(key, expected);
+    if (!scalar) return undefined;
+    // A header's `retry="2"` is a number too.
+    const value =
+      typeof scalar.value === "number" || /^\d+(\.\d+)?$/.test(scalar.text.value) ? Number(scalar.value) : Number.NaN;
+    return value >= min && value <= max && (!whole || Number.isInteger(value))
+      ? value
+      : this.reject(key, scalar, expected);
+  }
+
+  /** In milliseconds. */
+  duration(key: string, { min = 1 } = {}): number | undefined {
+    const expected = "a duration such as `500ms`, `30s`, `5m` or `2h`";
+    const scalar = this.scalar(key, expected);
+    if (!scalar) return undefined;
+    const ms = millisecondsOf(scalar.text.value) ?? Number.NaN;
+    if (ms >= min && ms <= LONGEST_DURATION_MS) return ms;
+    return this.reject(key, scalar, expected, Number.isNaN(ms) ? undefined : `Write a duration from ${min}ms to 24d.`);
+  }
+
+  /** The pairs of a mapping whose keys are the author's own. */
+  entries(key: string, node = this.node(key)): Pair[] | undefined {
+    if (!node || isEmpty(node)) return undefined;
+    return node.kind === "mapping"
+      ? withoutRepeats(node.pairs, this.diagnostics)
+      : this.reject(key, node, "a mapping", "Write `{ name: value }`.");
+  }
+
+  nested(key: string, keys: readonly string[], more: Partial<Shape> = {}): Fields | undefined {
+    const pairs = this.entries(key);
+    return (
+      pairs && new Fields(pairs, { owner: `\`${key}\``, keys, span: this.keySpan(key), ...more }, this.diagnostics)
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { codeOf, messageOf } from "../../runtime-lib/errors.js";
+import { nearest } from "../../runtime-lib/nearest.js";
+import { readText } from "../../runtime-lib/read-text.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { type Source, type Span, startOf } from "../ir/source.js";
+import { LIMITS } from "../limits.js";
+
+/** A path that `source` names, as the user would name it. */
+export function besideSource(source: Source, path: string): string {
+  return isAbsolute(path) ? path : join(dirname(source.path), path);
+}
+
+/** Reads a file, or reports why not at `namedAt`, the place that names it. */
+export function readSource(
+  path: string,
+  diagnostics: Diagnostics,
+  namedAt: Span = startOf({ path, text: "" }),
+): Source | undefined {
+  const refuse = (cause: string, help: string) =>
+    void diagnostics.add("unreadable-file", namedAt, { path, cause, help });
+  const refuseBytes = () =>
+    refuse("it is not UTF-8 text", "If it is a workflow, save it again with the encoding UTF-8.");
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) return refuse("it is a folder", "Name the workflow's file.");
+    if (!stats.isFile() && !stats.isFIFO()) return refuse("it is not a file", "Name the workflow's file.");
+    if (stats.size > LIMITS.fileBytes) {
+      return void diagnostics.add("limit-exceeded", namedAt, {
+        what: `\`${path}\` is larger than ${LIMITS.fileBytes / 2 ** 20} MB`,
+      });
+    }
+    const text = readText(path);
+    return text.includes("\0") ? refuseBytes() : { path, text: text.replace(/\r\n?/g, "\n") };
+  } catch (error) {
+    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") return refuseBytes();
+    if (codeOf(error) !== "ENOENT") return refuse(messageOf(error), "Check the path and its permissions.");
+    const similar = similarFile(path);
+    return refuse("there is no such file", similar ? `Did you mean \`${similar}\`?` : "Check the path.");
+  }
+}
+
+function similarFile(path: string): string | undefined {
+  try {
+    return nearest(basename(path), readdirSync(dirname(path)));
+  } catch {
+    return undefined; // The folder is missing too.
+  }
+}

@@ -1,0 +1,16 @@
+/** What wfc refuses to read, far above real use. docs/limits.md is checked against these. */
+export const LIMITS = {
+  fileBytes: 8 * 1024 * 1024,
+  /** Lists and mappings in one another, parentheses in an expression, or groups of steps. */
+  nesting: 64,
+  expressionTerms: 1000,
+  /** Values that the aliases of one YAML document, or the `$ref`s of one schema, may expand to. */
+  expandedValues: 100_000,
+  /** Imports and calls, one through another. */
+  includeDepth: 32,
+  /** Combinations of conditions that the flow analysis tells apart. */
+  flowStates: 1_000_000,
+};
+
+/** Thrown where going on past a limit makes no sense, and reported by whoever knows the place. */
+export class LimitExceeded extends Error {}
