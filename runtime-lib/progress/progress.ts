@@ -55,9 +55,9 @@ export class Progress {
           ...(start.attempt > 1 ? [plural(start.attempt, "attempt")] : []),
           ...formatUsage(this.history.spent(step.path)),
         ];
-    if (!finish.error) return this.say("green", "✓", step.path, facts);
+    if (!finish.error) this.say("green", "✓", step.path, facts);
     // A failure that stops the run is spelled out once, in the summary.
-    if (goesOn) this.say("yellow", "!", step.path, [...facts, "failed, going on"], headline(finish.error));
+    else if (goesOn) this.say("yellow", "!", step.path, [...facts, "failed, going on"], headline(finish.error));
     else this.say("red", "✗", step.path, [...facts, finish.reason]);
   }
 

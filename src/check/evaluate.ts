@@ -33,7 +33,7 @@ const HOMES = {
 };
 
 export function evaluate(scope: Scope, expression: Expression): Value {
-  return record(scope, expression, valueOf(scope, expression));
+  return record(scope, expression, infer(scope, expression));
 }
 
 export function record(scope: Scope, expression: Expression, value: Value): Value {
@@ -42,7 +42,7 @@ export function record(scope: Scope, expression: Expression, value: Value): Valu
   return value;
 }
 
-function valueOf(scope: Scope, expression: Expression): Value {
+function infer(scope: Scope, expression: Expression): Value {
   const { conditions, diagnostics, workflow } = scope.pass;
   const unique = () => `${expression.span.source.path}:${expression.span.start}`;
   switch (expression.kind) {

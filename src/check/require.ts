@@ -125,19 +125,19 @@ export interface Receiver {
 /** Checks an object that is given to a tool, a workflow or the caller. Gives what is known about it. */
 export function requireFields(scope: Scope, expression: Expression, wanted: Type, receiver: Receiver): Value {
   const value = requireValue(scope, expression);
-  fit(scope, expression, { type: wanted }, receiver, []);
+  fitValue(scope, expression, { type: wanted }, receiver, []);
   return value;
 }
 
 /** Goes into objects and arrays that are written out, so that each mistake is reported at its own place. */
-function fit(scope: Scope, expression: Expression, wanted: Field, receiver: Receiver, path: string[]): void {
+function fitValue(scope: Scope, expression: Expression, wanted: Field, receiver: Receiver, path: string[]): void {
   const { analysis, diagnostics } = scope.pass;
   if (expression.kind === "object" && wanted.type.kind === "object") {
     fitEntries(scope, expression, wanted.type, receiver, path);
     return;
   }
   if (expression.kind === "array" && wanted.type.kind === "array") {
-    for (const item of expression.items) fit(scope, item, { type: wanted.type.item }, receiver, [...path, "[]"]);
+    for (const item of expression.items) fitValue(scope, item, { type: wanted.type.item }, receiver, [...path, "[]"]);
     return;
   }
   const facts = analysis.expressions.get(expression);
@@ -173,7 +173,7 @@ function fitEntries(
   for (const { key, value } of entries) {
     const field = wanted.fields.get(key.text) ?? (wanted.rest && { type: wanted.rest, optional: true });
     if (field) {
-      fit(scope, value, field, receiver, [...path, key.text]);
+      fitValue(scope, value, field, receiver, [...path, key.text]);
       continue;
     }
     const meant =

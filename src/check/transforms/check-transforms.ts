@@ -64,7 +64,7 @@ export function checkTransforms(jobs: TransformJob[], diagnostics: Diagnostics):
   const { text, entries } = writeBatch(jobs, broken);
   // Each in a file of its own, where an open bracket can swallow nothing else.
   const brokenFiles = [...broken.keys()].map(({ name, step }): [string, string] => [
-    `/${name}.js`,
+    `/${name}.ts`,
     `(${step.code.value}\n)`,
   ]);
 
@@ -140,7 +140,7 @@ function reportSyntax(
   program: Program,
   diagnostics: Diagnostics,
 ): void {
-  const [first] = program.getSyntacticDiagnostics(`/${name}.js`);
+  const [first] = program.getSyntacticDiagnostics(`/${name}.ts`);
   const at = (position: number) => Math.max(0, Math.min(position - 1, code.value.length));
   const span = first ? spanWithin(code, at(first.pos), at(first.end)) : code.span;
   const problem = code.value.includes("{{ ")

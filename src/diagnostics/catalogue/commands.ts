@@ -61,7 +61,7 @@ export const COMMANDS = {
     example: {
       frontmatter: NAME,
       workflow: script("printenv {{ inputs.name }}"),
-      fix: ["echo ${PREFIX_{{ inputs.name }}}", "printenv {{ inputs.name }}"],
+      fix: ["for {{ inputs.name }} in a b; do env; done", "printenv {{ inputs.name }}"],
     },
   }),
 };

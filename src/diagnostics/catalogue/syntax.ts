@@ -7,8 +7,8 @@ export const SYNTAX = {
       "A workflow, or a file that it imports or calls, is missing or is not UTF-8 text. Paths are relative to the file that names them.",
     describe: ({ path, cause, help }) => ({ message: `Cannot read \`${path}\`: ${cause}.`, help }),
     example: {
-      workflow: lines('import blocks from "./bloks.md"', commandStep("greet", "echo hello")),
-      fix: ["bloks", "blocks"],
+      workflow: lines('import blocks from "./blocks.md"', commandStep("greet", "echo hello")),
+      fix: ["./bloks", "./blocks"],
       files: { "blocks.md": "```runeflow\n```\n" },
     },
   }),
@@ -28,7 +28,7 @@ export const SYNTAX = {
       help: "Split it into smaller parts. docs/limits.md lists the limits.",
     }),
     example: {
-      workflow: commandStep("greet", "echo hello", `skip_if: ${"(".repeat(65)}false${")".repeat(65)}`),
+      workflow: commandStep("greet", "echo hello", "skip_if: false"),
       fix: [`${"(".repeat(65)}false${")".repeat(65)}`, "false"],
     },
   }),
@@ -40,7 +40,7 @@ export const SYNTAX = {
       help: "Move what they share into a file of its own. To repeat steps, use a `loop`.",
     }),
     example: {
-      workflow: lines("step again type=call {", "  workflow: ./skill.md", "}"),
+      workflow: lines("step again type=call {", "  workflow: ./other.md", "}"),
       fix: ["./skill.md", "./other.md"],
       files: { "other.md": "```runeflow\n```\n" },
     },
@@ -53,7 +53,7 @@ export const SYNTAX = {
       help: help ?? 'Check the indentation and brackets here, and put a text that holds ": " in quotes.',
     }),
     example: {
-      frontmatter: "description: Release: the short way",
+      frontmatter: 'description: "Release: the short way"',
       workflow: commandStep("greet", "echo hello"),
       fix: ["Release: the short way", '"Release: the short way"'],
     },

@@ -1,0 +1,25 @@
+import { describe, expect, test } from "vitest";
+import { buildFile, checkFile } from "../src/compile.js";
+import { CATALOGUE } from "../src/diagnostics/catalogue/index.js";
+import { diagnosticsPage, exampleFiles } from "../src/diagnostics/explain.js";
+import { Project } from "./support/project.js";
+
+describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild }) => {
+  async function codesOf(text) {
+    const file = new Project({ "skill.md": text, ...example.files }).at("skill.md");
+    const { diagnostics } = await (onlyInBuild ? buildFile(file, "skill.mjs") : checkFile(file));
+    return diagnostics.list().map((diagnostic) => diagnostic.code);
+  }
+
+  test("its wrong example draws it and nothing else", async () => {
+    expect(await codesOf(exampleFiles(example).wrong)).toEqual([code]);
+  });
+
+  test("its right example is clean", async () => {
+    expect(await codesOf(exampleFiles(example).right)).toEqual([]);
+  });
+});
+
+test("docs/diagnostics.md is the catalogue", async () => {
+  await expect(diagnosticsPage()).toMatchFileSnapshot("../docs/diagnostics.md");
+});
