@@ -1,4 +1,4 @@
-import type { Failure } from "./api.js";
+import type { Failure, Question } from "./api.js";
 
 interface RetryHints {
   /** What the attempt produced, though it was not accepted. */
@@ -42,7 +42,11 @@ export class Refusal extends Halt {
 }
 
 /** A person has to answer first. */
-export class Waiting extends Halt {}
+export class Waiting extends Halt {
+  constructor(readonly questions: Question[]) {
+    super();
+  }
+}
 
 /** The run was told to stop. It can be resumed. */
 export class Stopped extends Halt {
@@ -52,6 +56,8 @@ export class Stopped extends Halt {
 /** The journal cannot be written, so nothing more may happen. */
 export class JournalError extends Halt {
   override name = "JournalError";
+  /** The step that could not be recorded. */
+  step?: string;
 }
 
 /** Reads `message` by shape, since errors from a `vm` context are not instances of this realm's `Error`. */

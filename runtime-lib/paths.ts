@@ -22,6 +22,11 @@ export function enclosingPaths(path: string): string[] {
   return Array.from(path.matchAll(/\[[^\]]*\]|[^/[]+/g), (part) => path.slice(0, part.index + part[0].length));
 }
 
+/** Whether `path` is one of `others`, or inside one. */
+export function isWithin(path: string, others: readonly string[]): boolean {
+  return others.length > 0 && enclosingPaths(path).some((outer) => others.includes(outer));
+}
+
 /** Splits `PATH=VALUE`, where a key in the path may hold `=` too. */
 export function splitAssignment(assignment: string): [path: string, value: string] | undefined {
   const path = /^(?:\[[^\]]*\]|[^=[])+(?==)/.exec(assignment)?.[0];

@@ -49,6 +49,11 @@ export class Secrets {
   /** Makes `text` fit to show. */
   redact = (text: string): string => this.rewrite(text, ({ name }) => `<secret ${name}>`);
 
+  /** Refuses to go on without the secrets that a journal refers to. */
+  assertSet(names: Iterable<string>): void {
+    for (const name of names) this.reveal({ form: "secret", name });
+  }
+
   reveal({ form, name }: SecretReference): string {
     const value = this.variables[name];
     if (!value) throw new Refusal(`This run used the secret ${name}, which is not set now. Set it to go on.`);

@@ -1,69 +1,44 @@
-// Everything that can refuse a run before its first step.
-
+// What can refuse a run before its first step, its inputs aside.
+import type { RunOptions } from "../api.js";
 import type { Environment } from "../environment.js";
 import { Refusal } from "../errors.js";
-import type { History } from "../journal/history.js";
+import type { History, Recorded } from "../journal/history.js";
 import { didYouMean } from "../nearest.js";
-import { enclosingPaths, patternOf } from "../paths.js";
-import { conform } from "../validator.js";
-import { equal, field, isRecord } from "../values.js";
+import { enclosingPaths, isWithin, patternOf } from "../paths.js";
 import type { Meta } from "../workflow.js";
+import { vetAnswers } from "./answer-rules.js";
 import { changedRefusal } from "./run-task.js";
 
-export function admitInputs(meta: Meta, given: unknown): Record<string, unknown> {
-  if (!isRecord(given)) throw new Refusal("The inputs must be a JSON object.");
-  const names = meta.inputs.map((input) => input.name);
-  const unknown = Object.keys(given).find((name) => !names.includes(name));
-  if (unknown !== undefined) {
-    const hint = didYouMean(unknown, names) || ` The inputs are: ${names.join(", ") || "none"}.`;
-    throw new Refusal(`This workflow has no input "${unknown}".${hint}`);
-  }
-  return conform(given, meta.validateInputs, (problems) => new Refusal(`Bad inputs: ${problems}. See --help.`));
-}
-
-/** A run keeps the inputs it began with. */
-export function admitRecordedInputs(
-  meta: Meta,
-  id: string,
-  recorded: unknown,
-  given: unknown,
-): Record<string, unknown> {
-  // The workflow may have lost an input, or gained one with a default, since the run began.
-  const kept = admitInputs(meta, Object.fromEntries(meta.inputs.map(({ name }) => [name, field(recorded, name)])));
-  const changed = Object.entries(given ?? {}).filter(([name, value]) => !equal(value, field(kept, name)));
-  if (changed.length === 0) return kept;
-  const names = changed.map(([name]) => name).join(", ");
-  throw new Refusal(`The run ${id} began with other inputs (${names}). Give the same ones, or start a new run.`);
-}
-
-export function admitEnvironment(meta: Meta, environment: Environment, history: History, budgetUsd?: number): void {
+export function admit(meta: Meta, options: RunOptions, environment: Environment, run: Recorded): void {
   environment.assertSufficient();
-  for (const name of history.secrets) environment.secrets.reveal({ form: "secret", name });
+  environment.secrets.assertSet(run.history.secrets);
+  admitPrices(meta, options.budget ?? run.history.budgetUsd ?? meta.budget?.maxUsd);
+  vetAnswers(meta, options, run, environment.secrets);
+  admitEdits(meta, options, run.history);
+}
+
+function admitPrices(meta: Meta, budgetUsd: number | undefined): void {
   const model = meta.unpricedModels?.find(({ hasDollarLimit }) => hasDollarLimit || budgetUsd !== undefined);
-  if (model) {
-    throw new Refusal(
-      `The price of ${model.name} is not known, so a budget in dollars cannot be kept.\n` +
-        "Add `price: { input: …, output: … }` (dollars per million tokens) to its `llm` settings, or limit `max_tokens`.",
-    );
-  }
+  if (!model) return;
+  throw new Refusal(
+    `The price of ${model.name} is not known, so a budget in dollars cannot be kept.\n` +
+      "Add `price: { input: …, output: … }` (dollars per million tokens) to its `llm` settings, or limit `max_tokens`.",
+  );
 }
 
 /** Checks `--rerun` and `--keep`, and wants one of them for each edited step that must not repeat unasked. */
-export function admitEdits(meta: Meta, history: History, rerun: ReadonlySet<string>, keep: ReadonlySet<string>): void {
-  for (const path of [...rerun, ...keep]) {
-    if (
-      history.steps.has(path) ||
-      (rerun.has(path) && [...history.steps.keys()].some((ran) => ran.startsWith(`${path}/`)))
-    )
-      continue;
+function admitEdits({ unrepeatable }: Meta, { rerun = [], keep = [] }: RunOptions, history: History): void {
+  const named = [...rerun, ...keep];
+  for (const path of named) {
+    if ([...history.steps.keys()].some((ran) => isWithin(ran, [path]))) continue;
     throw new Refusal(`No step ${path} has run in this run.${didYouMean(path, history.steps.keys())}`);
   }
-  if (!meta.unrepeatable) return;
-  const revisions = new Map(meta.unrepeatable.map(({ path, revision }) => [path, revision]));
+  if (!unrepeatable) return;
+  const revisions = new Map(unrepeatable.map(({ path, revision }) => [path, revision]));
   for (const [path, { start, finish }] of history.steps) {
-    const revision = revisions.get(patternOf(path));
-    if (revision === undefined || revision === start.revision || finish?.status !== "success" || start.kind === "each")
-      continue;
-    if (!keep.has(path) && !enclosingPaths(path).some((outer) => rerun.has(outer))) throw changedRefusal(path);
+    const revision = revisions.get(patternOf(path)) ?? start.revision;
+    if (revision === start.revision || finish?.status !== "success") continue;
+    if (!isWithin(path, named) && !history.isOrderedAgain(enclosingPaths(path), finish.line))
+      throw changedRefusal(path);
   }
 }

@@ -1,5 +1,6 @@
 // The one retry policy. SDKs are told never to retry by themselves.
 import { Halt, StepError } from "../errors.js";
+import { LONGEST_TIMER_MS } from "./deadline.js";
 import type { Outcome } from "./outcome.js";
 import type { Step } from "./step.js";
 
@@ -7,8 +8,6 @@ const TRANSIENT_DELAY_MS = 500;
 const LONGEST_TRANSIENT_DELAY_MS = 30_000;
 /** A service that asks for a longer wait is out of quota, not busy. */
 const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
-/** `setTimeout` fires at once beyond this. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Makes attempts until one succeeds or the step's policy allows no more. `tryOnce` records the start. */
 export async function attemptUntilSettled<T>(
@@ -31,7 +30,11 @@ export async function attemptUntilSettled<T>(
         error = StepError.from(thrown);
       }
       const delay = mayRetry(error) ? delayAfter(step, attempt, error) : undefined;
-      if (delay === undefined) return step.fail(attempt > 1 && error.hints.transient ? exhausted(error) : error);
+      if (delay === undefined) {
+        const { transient, retryAfterMs } = error.hints;
+        const notBefore = retryAfterMs ? Date.now() + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS) : undefined;
+        return step.fail(attempt > 1 && transient ? exhausted(error) : error, notBefore);
+      }
       retryAt = Date.now() + delay;
       const failure = step.redacted(error.failure);
       const outputs = step.action.kind === "llm" ? error.hints.output : undefined;
@@ -46,9 +49,11 @@ export async function attemptUntilSettled<T>(
 /** An interruption uses up no attempt, and a wait that a service asked for outlasts the process. */
 function resumePoint<T>(step: Step<T>): { attempt: number; retryAt?: number } {
   const { past } = step;
-  const status = past?.finish?.status;
-  if (!past || status === "success" || status === "failed" || !step.matches(past)) return { attempt: 1 };
-  if (status === "retrying") return { attempt: past.start.attempt + 1, retryAt: past.finish?.retry_at };
+  const { status, line = 0, retry_at: retryAt } = past?.finish ?? {};
+  // A group's retry waits as the step's own would have. A person who resumes has made their own choice.
+  if (status === "failed") return { attempt: 1, retryAt: line > step.session.openedAt ? retryAt : undefined };
+  if (!past || status === "success" || !step.matches(past)) return { attempt: 1 };
+  if (status === "retrying") return { attempt: past.start.attempt + 1, retryAt };
   return { attempt: past.start.attempt };
 }
 

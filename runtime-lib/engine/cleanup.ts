@@ -16,7 +16,7 @@ export async function withCleanup<T>(run: Scope, main: () => Promise<T>, cleanup
     try {
       return { value: await work() };
     } catch (error) {
-      if (error instanceof Halt || frame.signal.aborted) throw error;
+      if (error instanceof Halt) throw error;
       return StepError.from(error);
     }
   };
@@ -24,8 +24,13 @@ export async function withCleanup<T>(run: Scope, main: () => Promise<T>, cleanup
   let ending = await settle(main);
   const failure = ending instanceof StepError ? ending : undefined;
   const endedAt = Math.max(frame.since, frame.latest);
-  // Clean-up has to happen even when money has run out.
-  const scope = new Scope(session, { ...frame, parent: frame, budgets: [] }, { ...run.position, endedAt, failure });
+  // Clean-up has to happen even when money or time has run out, so only stopping the run ends it.
+  const { signal } = session.controller;
+  const scope = new Scope(
+    session,
+    { ...frame, parent: frame, budgets: [], signal },
+    { ...run.position, endedAt, failure },
+  );
   for (const { on, start } of cleanups) {
     if (on === (failure ? "success" : "failure")) continue;
     const result = await settle(() => start(scope));

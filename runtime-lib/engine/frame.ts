@@ -1,4 +1,6 @@
 import { Halt } from "../errors.js";
+import type { History } from "../journal/history.js";
+import type { FinishRecord, Numbered } from "../journal/records.js";
 import type { StepOptions } from "./action.js";
 import type { Budget } from "./budget.js";
 
@@ -21,6 +23,20 @@ export interface Frame {
   inherited?: Pick<StepOptions<unknown>, "cache" | "rerun">;
   /** Inside a fan-out, where progress shows counts instead of steps. */
   counted: boolean;
+}
+
+/**
+ * Whether a failure in this frame stays one, where otherwise its step would run again: a group has yet to act on it
+ * or is being replayed, or the run went on into `run_on` steps and waits there. A budget may have been raised since.
+ */
+export function holdsFailure(
+  frame: Frame,
+  { line, reason, tolerated }: Numbered<FinishRecord>,
+  history: History,
+): boolean {
+  if (line < frame.since) return false;
+  if (frame.replaying === "failed" || (line < history.waitedAt && !tolerated)) return true;
+  return frame.absorbsFailure && reason !== "budget_exceeded";
 }
 
 /** A finished group holds a step that has to run, so the group is not finished after all. */

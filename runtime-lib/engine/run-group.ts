@@ -1,4 +1,4 @@
-import { Halt, Waiting } from "../errors.js";
+import { Halt } from "../errors.js";
 import type { FinishRecord } from "../journal/records.js";
 import type { Group } from "./action.js";
 import { OpenAttempt } from "./attempt.js";
@@ -45,12 +45,13 @@ export async function runGroup<T>(step: GroupStep<T>): Promise<Outcome<T>> {
 async function replay<T>(step: GroupStep<T>, finish: FinishRecord, since: number): Promise<{ value?: T } | undefined> {
   const failed = finish.status === "failed";
   try {
-    const value = await enter(step, { since, replaying: failed ? "failed" : "success", absorbsFailure: failed });
+    const replaying = failed ? "failed" : (step.frame.replaying ?? "success");
+    const value = await enter(step, { since, replaying, absorbsFailure: false });
     return failed ? {} : { value };
   } catch (error) {
     if (error instanceof Outdated) return undefined;
     step.frame.signal.throwIfAborted();
-    if (error instanceof Halt && !(error instanceof NotReached || error instanceof Waiting)) throw error;
+    if (error instanceof Halt && !(error instanceof NotReached)) throw error;
     return failed ? {} : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { Halt } from "../errors.js";
+import { Halt, JournalError, Stopped } from "../errors.js";
 import type { Action, StepOptions, Task } from "./action.js";
 import type { Frame } from "./frame.js";
 import type { Outcome } from "./outcome.js";
@@ -19,16 +19,23 @@ export async function runStep<T>(
 ): Promise<Outcome<T>> {
   const { session, frame } = scope;
   if (Date.now() - session.yieldedAt > LONGEST_TURN_MS) {
-    session.journal.flush();
+    if (session.journal.isTouched) session.journal.flush();
     await new Promise(setImmediate);
     session.yieldedAt = Date.now();
   }
   frame.signal.throwIfAborted();
   const action = describeSafely(describe);
   const options = withInherited(own, frame, action);
-  return await ("enter" in action
-    ? runGroup(new Step(scope, path, action, options, tolerant))
-    : runTask(new Step(scope, path, action, options, tolerant)));
+  try {
+    return await ("enter" in action
+      ? runGroup(new Step(scope, path, action, options, tolerant))
+      : runTask(new Step(scope, path, action, options, tolerant)));
+  } catch (error) {
+    if (error instanceof JournalError) error.step ??= path;
+    // A step that blocks the event loop takes Ctrl-C for itself, and its siblings have to hear of it.
+    if (error instanceof Stopped) session.controller.abort(error);
+    throw error;
+  }
 }
 
 /** Arguments that cannot be worked out are a failure of their step, to which its policy applies. */

@@ -9,7 +9,8 @@ import { assertWithin } from "./budget.js";
 import { withDeadline } from "./deadline.js";
 import { NotReached, Outdated } from "./frame.js";
 import type { Outcome } from "./outcome.js";
-import { isInDoubt, recover, recoveryOf } from "./recovery.js";
+import { isInDoubt, probe, recover, recoveryOf } from "./recovery.js";
+import { reuse } from "./reuse.js";
 import type { Step } from "./step.js";
 
 export type TaskStep<T> = Step<T, Task<T>>;
@@ -36,8 +37,10 @@ export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
   );
 }
 
-function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
-  const { action, session } = step;
+async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
+  const { action, session, past } = step;
+  const found = past?.finish?.status === "retrying" && past.finish.reason === "timeout" && (await probe(step));
+  if (found) return found.value;
   step.start(number);
   assertWithin(step.budgets, session.journal.history);
   if (action.effect !== "none") session.journal.sync();
@@ -58,7 +61,7 @@ export function changedRefusal(path: string): Refusal {
 /** The step has a result, but for other work than it would do now. */
 function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Outcome<T> | undefined {
   const { session, path } = step;
-  if (session.keep.has(path)) {
+  if (step.isKept) {
     const refuse = (problems: string) => new Refusal(`The result of ${path} cannot be kept: ${problems}.`);
     const outputs = session.journal.unpack(finish.outputs);
     const value = conform<T>(outputs, finish.error ? undefined : step.action.validate, refuse);
@@ -70,15 +73,4 @@ function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Outcome<T> | u
   if (step.options.cache === false) throw changedRefusal(path);
   session.progress.notice(`${path} runs again: its definition or inputs have changed.`, step);
   return undefined;
-}
-
-/** `--reuse-from`. A person's answer counts only for the run it was given to. */
-function reuse<T>(step: TaskStep<T>): Outcome<T> | undefined {
-  const { donor } = step.session;
-  if (!donor || step.past || step.options.cache === false || step.options.rerun) return undefined;
-  if (step.action.kind === "gate" || step.scope.position.endedAt !== undefined) return undefined;
-  const past = donor.history.steps.get(step.path);
-  if (past?.finish?.status !== "success" || !step.matches(past, donor)) return undefined;
-  step.start(1);
-  return step.succeed(donor.unpack(past.finish.outputs) as T, "reused");
 }

@@ -16,6 +16,8 @@ import type { Session } from "./session.js";
 interface Position {
   prefix?: string;
   suffix?: string;
+  /** In a called workflow: set-up from before this journal line may have been undone by an earlier attempt's clean-up. */
+  beganAt?: number;
   /** For `run_on` steps: results from before this journal line belong to an earlier ending. */
   endedAt?: number;
   /** For `run_on` steps: what made the workflow fail. */
@@ -77,7 +79,7 @@ export class Scope {
   file(id: string, name: string): string {
     const { journal, environment } = this.session;
     const [path, file] = [this.pathOf(id), environment.secrets.redact(name)];
-    const recorded = this.session.rerun.has(path) ? undefined : journal.history.reads.get(path)?.get(file);
+    const recorded = journal.history.reads.get(path)?.get(file);
     if (recorded !== undefined) return text(journal.unpack(recorded));
     let content: string;
     try {
@@ -112,7 +114,8 @@ export class Scope {
 
   /** The scope of the steps inside this group: `release/confirm`. */
   inside(): Scope {
-    return this.at({ prefix: `${this.frame.path}/` });
+    const beganAt = Math.max(this.frame.since, this.position.beganAt ?? 0);
+    return this.at({ prefix: `${this.frame.path}/`, beganAt });
   }
 
   /** The scope of one round of this loop: `fix[0]/verify`. */
@@ -125,11 +128,11 @@ export class Scope {
     return this.at({ suffix: `[${spellKey(this.session.environment.secrets.redact(key))}]` });
   }
 
-  private at(position: Position): Scope {
-    return new Scope(this.session, this.frame, { ...this.position, suffix: "", ...position });
+  pathOf(id: string): string {
+    return (this.position.prefix ?? "") + id + (this.position.suffix ?? "");
   }
 
-  private pathOf(id: string): string {
-    return (this.position.prefix ?? "") + id + (this.position.suffix ?? "");
+  private at(position: Position): Scope {
+    return new Scope(this.session, this.frame, { ...this.position, suffix: "", ...position });
   }
 }

@@ -1,14 +1,21 @@
+import type { RunOptions } from "../api.js";
 import type { Environment } from "../environment.js";
-import type { History } from "../journal/history.js";
+import type { Recorded } from "../journal/history.js";
 import type { Journal } from "../journal/journal.js";
-import type { Packed } from "../journal/records.js";
-import type { Progress } from "../progress/progress.js";
-import type { Answers } from "./answers.js";
+import { FORMAT_VERSION } from "../journal/records.js";
+import { randomWord } from "../journal/runs.js";
+import type { Display } from "../progress/display.js";
+import { Progress } from "../progress/progress.js";
+import type { Meta } from "../workflow.js";
+import { gateAt, standingAnswer } from "./answer-rules.js";
+import { Answers, type Asker } from "./answers.js";
+import { sharedController } from "./deadline.js";
 
-/** An earlier run to take results from. */
-export interface Donor {
-  history: History;
-  unpack(packed: Packed): unknown;
+/** The person watching, if there is one. */
+export interface Audience {
+  display?: Display;
+  verbose?: boolean;
+  asker?: Asker;
 }
 
 /** One process's turn at a run. */
@@ -18,12 +25,51 @@ export interface Session {
   environment: Environment;
   progress: Progress;
   answers: Answers;
+  /** Stops the whole run. */
+  controller: AbortController;
   mark: string;
   /** The journal line at which this process took over. */
   openedAt: number;
-  rerun: ReadonlySet<string>;
-  keep: ReadonlySet<string>;
-  donor?: Donor;
+  keep: readonly string[];
+  /** An earlier run to take results from. */
+  donor?: Recorded;
   /** When the event loop last had a turn. */
   yieldedAt: number;
+}
+
+/** Records that this process takes up the run, with those of its options that later processes must honour too. */
+export function openSession(
+  meta: Meta,
+  inputs: unknown,
+  options: RunOptions,
+  { display, verbose, asker }: Audience,
+  run: Pick<Session, "id" | "journal" | "environment" | "donor">,
+): Session {
+  const { journal } = run;
+  const { history } = journal;
+  const { secrets } = run.environment;
+  const [at, mark] = [Date.now(), randomWord() + randomWord()];
+  if (!history.header) {
+    journal.append({ type: "run", version: FORMAT_VERSION, workflow: meta.name, at, inputs: journal.pack(inputs) });
+    journal.flush();
+  }
+  const given = Object.entries(options.answers ?? {});
+  // An answer that is only repeated must not lie ready for the next time that its gate asks.
+  const fresh = given
+    .filter(([path]) => gateAt(meta, path) && !standingAnswer(journal, path, options))
+    .map(([path, answer]) => [secrets.redact(path), journal.pack(answer)] as const);
+  const answers = fresh.length > 0 ? Object.fromEntries(fresh) : undefined;
+  journal.append({ type: "open", at, mark, answers, rerun: options.rerun, budget_usd: options.budget });
+
+  const progress = new Progress(display, history, secrets, verbose);
+  return {
+    ...run,
+    progress,
+    answers: new Answers(new Map(given), journal, secrets, progress, asker),
+    controller: sharedController(),
+    mark,
+    openedAt: history.lines,
+    keep: options.keep ?? [],
+    yieldedAt: at,
+  };
 }

@@ -1,13 +1,13 @@
 import type { Failure } from "../api.js";
 import { StepError } from "../errors.js";
-import type { StepHistory } from "../journal/history.js";
+import type { Recorded, StepHistory } from "../journal/history.js";
 import type { FinishRecord, Numbered } from "../journal/records.js";
 import { enclosingPaths } from "../paths.js";
 import type { StepView } from "../progress/progress.js";
 import { equal, mapStrings } from "../values.js";
 import type { Action, StepOptions } from "./action.js";
 import type { Budget } from "./budget.js";
-import type { Frame } from "./frame.js";
+import { type Frame, holdsFailure } from "./frame.js";
 import type { Outcome } from "./outcome.js";
 import type { Scope } from "./scope.js";
 import type { Session } from "./session.js";
@@ -45,7 +45,7 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   }
 
   /** Whether `past` is about the work that this step would do now. */
-  matches({ start }: StepHistory, source: { unpack(packed: unknown): unknown } = this.session.journal): boolean {
+  matches({ start }: StepHistory, source: Recorded = this.session.journal): boolean {
     const { kind, inputs } = this.action;
     return (
       start.kind === kind && start.revision === this.options.revision && equal(source.unpack(start.inputs), inputs)
@@ -59,23 +59,32 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
     if (finish.status === "success") return finish;
     if (finish.status !== "failed") return undefined;
     if (finish.tolerated && this.tolerant) return finish;
-    // The group around it has yet to act on this failure, or has acted and is being replayed.
-    const isPending = this.frame.absorbsFailure && finish.line > this.frame.since;
-    return isPending && finish.reason !== "budget_exceeded" ? finish : undefined;
+    return holdsFailure(this.frame, finish, this.session.journal.history) ? finish : undefined;
+  }
+
+  /** Whether `--keep` names this step or one around it. */
+  get isKept(): boolean {
+    return [...this.lineage()].some((path) => this.session.keep.includes(path));
+  }
+
+  /** Whether `--rerun` has named this step, or one around it, after `line`. */
+  isOrderedAgain(line: number): boolean {
+    return this.session.journal.history.isOrderedAgain(this.lineage(), line);
   }
 
   /** Whether the step must run although the journal has its result at `line`. */
-  isDueAgain(line: number): boolean {
-    if (line < (this.scope.position.endedAt ?? 0)) return true;
-    return (this.options.rerun === "always" && line < this.session.openedAt) || this.isOrderedAgain(line);
+  private isDueAgain(line: number): boolean {
+    const { beganAt = 0, endedAt = 0 } = this.scope.position;
+    if (line < endedAt) return true;
+    // A group that stays failed has no use for its set-up.
+    const isSetUp = this.options.rerun === "always" && this.frame.replaying !== "failed";
+    return (isSetUp && line < Math.max(this.session.openedAt, beganAt)) || this.isOrderedAgain(line);
   }
 
-  /** Whether `--rerun` names this step or one around it. */
-  isOrderedAgain(line: number): boolean {
-    const { rerun, openedAt } = this.session;
-    if (rerun.size === 0 || line > openedAt) return false;
-    for (let frame: Frame | undefined = this.frame; frame; frame = frame.parent) if (rerun.has(frame.path)) return true;
-    return enclosingPaths(this.path).some((path) => rerun.has(path));
+  /** The paths of this step and of all around it. Only the frames know of `parallel` blocks. */
+  private *lineage(): Generator<string> {
+    yield* enclosingPaths(this.path);
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.parent) yield frame.path;
   }
 
   /** Gives the start's line in the journal. */
@@ -101,7 +110,8 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
     const outputs = "enter" in this.action ? undefined : journal.pack(ending.outputs);
     journal.append({ type: "finish", path: this.path, ...ending, at: Date.now(), outputs });
     // Written at once, so that a kill cannot make finished work look interrupted. The next effect syncs it.
-    if ("effect" in this.action && (this.action.effect !== "none" || this.options.verify)) journal.flush();
+    const isWork = "effect" in this.action && (this.action.effect !== "none" || this.action.kind === "gate");
+    if ((isWork || this.options.verify) && ending.status !== "interrupted") journal.flush();
   }
 
   succeed(value: T, note?: string): Outcome<T> {
@@ -110,13 +120,13 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   }
 
   /** Records a final failure. */
-  fail(error: StepError): Outcome<T> {
+  fail(error: StepError, retry_at?: number): Outcome<T> {
     const failure = this.presentable(error.failure);
     // A step cannot excuse itself from the budget of a group around it, or of the run.
     const tolerated = this.tolerant && !this.frame.budgets.some((budget) => budget.path === failure.budget);
     const keepsResult = tolerated && this.options.keepsResult && "perform" in this.action;
     const value = keepsResult ? this.action.resultAfter?.(failure.message, error.hints.output) : undefined;
-    this.finish({ status: "failed", reason: failure.reason, error: failure, outputs: value, tolerated });
+    this.finish({ status: "failed", reason: failure.reason, error: failure, outputs: value, tolerated, retry_at });
     return this.conclude(value);
   }
 

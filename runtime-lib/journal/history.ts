@@ -1,5 +1,5 @@
 import type { Question } from "../api.js";
-import { enclosingPaths } from "../paths.js";
+import { enclosingPaths, isWithin } from "../paths.js";
 import type {
   EndRecord,
   FinishRecord,
@@ -26,6 +26,15 @@ export interface StepHistory {
   processes: ProcessRecord[];
 }
 
+/** The step has no result, and the run has not gone on without one. A step that timed out may have had its effect. */
+export function isUnsettled({ finish }: StepHistory): boolean {
+  return (
+    !finish ||
+    finish.status === "interrupted" ||
+    (finish.status === "failed" && finish.reason === "timeout" && !finish.tolerated)
+  );
+}
+
 const NOTHING_SPENT: Usage = { input_tokens: 0, output_tokens: 0 };
 
 /** What a run's records add up to. Reading a journal and writing to it both go through `apply`. */
@@ -36,17 +45,34 @@ export class History {
   end: EndRecord | undefined;
   /** The line at which the run last ended in failure. */
   failedAt = 0;
-  readonly opens: Numbered<OpenRecord>[] = [];
+  /** The line at which the run last came to wait for a person. */
+  waitedAt = 0;
+  /** What the run was waiting for when it last ended. */
+  waiting: Question[] = [];
+  /** The latest `--budget`. */
+  budgetUsd: number | undefined;
+  /** Answers that no gate has taken yet. */
+  readonly answers = new Map<string, Packed>();
+  /** The commands that each process started, by its mark. */
+  readonly leaders = new Map<string, ProcessRecord[]>();
   readonly steps = new Map<string, StepHistory>();
   readonly skipped = new Set<string>();
-  readonly waiting = new Map<string, Question>();
   readonly reads = new Map<string, Map<string, Packed>>();
   readonly secrets = new Set<string>();
   private readonly spending = new Map<string, Usage>();
+  /** The line of the latest `--rerun` for each path. */
+  private readonly orders = new Map<string, number>();
+  private mark = "";
 
   /** What the step at `path` and all steps in it have spent. The empty path is the run. */
   spent(path: string): Usage {
     return this.spending.get(path) ?? NOTHING_SPENT;
+  }
+
+  /** Whether `--rerun` has named one of `paths` after `line`. */
+  isOrderedAgain(paths: Iterable<string>, line: number): boolean {
+    if (this.orders.size === 0) return false;
+    return [...paths].some((path) => line < (this.orders.get(path) ?? 0));
   }
 
   apply = (record: JournalRecord): void => {
@@ -56,15 +82,14 @@ export class History {
         this.header = record;
         break;
       case "open":
-        this.opens.push({ ...record, line });
-        this.end = undefined;
-        this.waiting.clear();
+        this.open(record, line);
         break;
       case "start":
         this.begin(Object.assign(record, { line }));
         break;
       case "process":
         this.steps.get(record.path)?.processes.push(record);
+        if (!this.leaders.get(this.mark)?.push(record)) this.leaders.set(this.mark, [record]);
         break;
       case "spend":
         for (const path of ["", ...enclosingPaths(record.path)]) this.spending.set(path, add(this.spent(path), record));
@@ -78,11 +103,10 @@ export class History {
       case "read":
         this.reads.set(record.path, (this.reads.get(record.path) ?? new Map()).set(record.file, record.text));
         break;
-      case "wait":
-        this.waiting.set(record.path, { path: record.path, prompt: record.prompt, choices: record.choices });
-        break;
       case "end":
         this.end = record;
+        this.waiting = record.waiting ?? [];
+        if (record.waiting) this.waitedAt = line;
         if (record.status === "failed" || record.status === "halted_on_error") this.failedAt = line;
         break;
       case "secrets":
@@ -90,6 +114,15 @@ export class History {
         break;
     }
   };
+
+  private open({ mark, answers = {}, rerun = [], budget_usd }: OpenRecord, line: number): void {
+    this.mark = mark;
+    this.end = undefined;
+    this.budgetUsd = budget_usd ?? this.budgetUsd;
+    for (const [path, answer] of Object.entries(answers)) this.answers.set(path, answer);
+    for (const path of rerun) this.orders.set(path, line);
+    for (const path of this.reads.keys()) if (isWithin(path, rerun)) this.reads.delete(path);
+  }
 
   private begin(start: Numbered<StartRecord>): void {
     const earlier = start.attempt > 1 ? this.steps.get(start.path) : undefined;
@@ -99,7 +132,7 @@ export class History {
       finish: undefined,
       startedAt: earlier?.startedAt ?? start.at,
       retried: earlier?.finish?.status === "retrying" ? earlier.finish : earlier?.retried,
-      mark: this.opens.at(-1)?.mark ?? "",
+      mark: this.mark,
       processes: [],
     });
   }
@@ -107,10 +140,20 @@ export class History {
   private finish(finish: Numbered<FinishRecord>): void {
     const step = this.steps.get(finish.path);
     if (step) step.finish = finish;
+    if (finish.reason === "success" || finish.reason === "verification_failed") this.answers.delete(finish.path);
     // The cure for the failure may be an edit to the very file that the step read.
     if (finish.status === "failed" && !finish.tolerated) this.reads.delete(finish.path);
   }
 }
+
+/** A run that can be read. */
+export interface Recorded {
+  history: History;
+  unpack(packed: Packed): unknown;
+}
+
+/** A run that has not begun. */
+export const NO_RUN: Recorded = { history: new History(), unpack: (packed) => packed };
 
 function add(a: Usage, b: Usage): Usage {
   return {

@@ -1,6 +1,5 @@
 import {
   closeSync,
-  existsSync,
   fdatasyncSync,
   ftruncateSync,
   mkdirSync,
@@ -18,7 +17,7 @@ import { decodeJournal, encodeLine } from "./lines.js";
 import { lockRun } from "./lock.js";
 import { Payloads } from "./payloads.js";
 import type { JournalRecord, Packed } from "./records.js";
-import { journalFile } from "./runs.js";
+import { JOURNAL_NAME, journalFile } from "./runs.js";
 
 /**
  * A run's journal, held by this process for writing.
@@ -26,6 +25,8 @@ import { journalFile } from "./runs.js";
  */
 export class Journal {
   readonly history = new History();
+  /** This process has written to the file. */
+  isTouched = false;
   private readonly payloads: Payloads;
   private readonly newSecrets = new Set<string>();
   private pending = "";
@@ -90,7 +91,7 @@ export class Journal {
       this.tornAt = undefined;
       writeWhole(this.descriptor, this.pending);
       this.pending = "";
-      this.unsynced = true;
+      this.unsynced = this.isTouched = true;
     });
   }
 
@@ -129,9 +130,11 @@ export class Journal {
 /** `wfc runs prune` deletes run folders whole, so a run must never settle in a folder that holds other things. */
 function prepareFolder(folder: string): void {
   const isNew = mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER }) !== undefined;
-  if (!isNew && existsSync(journalFile(folder))) return;
-  if (!isNew && readdirSync(folder).some((name) => !/^(\.gitignore|journal\.jsonl|lock_.*)$/.test(name))) {
+  const names = isNew ? [] : readdirSync(folder);
+  if (!names.includes(JOURNAL_NAME) && names.some((name) => !/^(\.gitignore|lock_.*)$/.test(name))) {
     throw new Refusal(`${folder} exists and is not a run. Choose another --run-id or --runs-dir.`);
   }
+  // Archives, such as a CI job's artifacts, often leave hidden files out. A kill may have left this one empty.
+  if (names.includes(JOURNAL_NAME) && names.includes(".gitignore")) return;
   writeFileSync(join(folder, ".gitignore"), "*\n", { mode: OWNER_ONLY_FILE });
 }

@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.js";
+import { parseJson } from "../parse-json.js";
 import { field } from "../values.js";
 import { FORMAT_VERSION, type JournalRecord } from "./records.js";
 
@@ -29,10 +30,10 @@ export function decodeJournal(bytes: Buffer, file: string, visit: (record: Journ
     const newline = bytes.indexOf("\n", start);
     const end = newline === -1 ? bytes.length : newline + 1;
     const text = bytes.toString("utf8", start, end).trimEnd();
-    if (line === 1) refuseLaterVersion(parseLoosely(text), file);
+    if (line === 1) refuseLaterVersion(parseJson(text), file);
     const record = decodeLine(text, line);
     if (!record) {
-      if (end === bytes.length && parseLoosely(text) === undefined) break;
+      if (end === bytes.length && parseJson(text) === undefined) break;
       throw new Refusal(`The journal ${file} is damaged at line ${line}. Restore it, or start a new run.`);
     }
     visit(record);
@@ -45,13 +46,5 @@ function refuseLaterVersion(header: unknown, file: string): void {
   const version: unknown = field(header, "version");
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw new Refusal(`The journal ${file} has format version ${version}. Build this script with a newer wfc.`);
-  }
-}
-
-function parseLoosely(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

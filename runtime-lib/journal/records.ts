@@ -28,9 +28,15 @@ export interface OpenRecord {
   at: number;
   /** Tells this process's commands from all others on the machine. */
   mark: string;
-  answers?: Packed;
+  /** For gates, by path. Each holds until its gate has taken it. */
+  answers?: Record<string, Packed>;
+  /** Results from before this line no longer count for these steps, or for any step in them. */
+  rerun?: string[];
   budget_usd?: number;
 }
+
+/** The kinds of step that hold other steps, and have no effect or recorded result of their own. */
+export const GROUP_KINDS = ["parallel", "each", "loop", "sequence", "call"];
 
 export interface StartRecord {
   type: "start";
@@ -63,6 +69,7 @@ export interface FinishRecord {
   error?: Failure;
   /** The run went on after this failure. */
   tolerated?: boolean;
+  /** No further attempt may begin before this time. */
   retry_at?: number;
 }
 
@@ -79,16 +86,13 @@ export interface ReadRecord {
   text: Packed;
 }
 
-export interface WaitRecord extends Question {
-  type: "wait";
-}
-
 export interface EndRecord {
   type: "end";
   status: RunStatus;
   at: number;
   outputs?: Packed;
   error?: Failure;
+  waiting?: Question[];
 }
 
 /** Names secrets that later records refer to, so that a resume can ask for them before it starts. */
@@ -106,7 +110,6 @@ export type JournalRecord =
   | FinishRecord
   | SkipRecord
   | ReadRecord
-  | WaitRecord
   | EndRecord
   | SecretsRecord;
 

@@ -1,6 +1,7 @@
 // The runs folder: one folder a run, named by the run's ID.
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { RunOptions } from "../api.js";
 import { Refusal } from "../errors.js";
 import { didYouMean } from "../nearest.js";
 import { History } from "./history.js";
@@ -11,9 +12,23 @@ const RUN_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+=:-]{0,99}$/u;
 /** Larger inputs are stored beside the journal, so its first line always fits in this. */
 const HEADER_BYTES = 64 * 1024;
 
-export const journalFile = (runFolder: string) => join(runFolder, "journal.jsonl");
+export const JOURNAL_NAME = "journal.jsonl";
+export const journalFile = (runFolder: string) => join(runFolder, JOURNAL_NAME);
 
-export function newRunId(): string {
+/** The run that the options mean, which need not exist unless they say to resume it. */
+export function locateRun(workflow: string, { resume, runId, runsDir = DEFAULT_RUNS_FOLDER }: RunOptions) {
+  if (resume === undefined) {
+    const id = runId ?? newRunId();
+    return { id, folder: runFolder(runsDir, id) };
+  }
+  if (runId !== undefined && resume !== true && resume !== runId) {
+    throw new Refusal("--resume and --run-id name different runs.");
+  }
+  const id = resume === true ? (runId ?? latestUnfinishedRun(runsDir, workflow)) : resume;
+  return { id, folder: existingRunFolder(runsDir, id) };
+}
+
+function newRunId(): string {
   return `run_${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}_${randomWord()}`;
 }
 
@@ -21,7 +36,7 @@ export function randomWord(): string {
   return Math.random().toString(36).slice(2, 8).padEnd(6, "0");
 }
 
-export function runFolder(runsFolder: string, id: string): string {
+function runFolder(runsFolder: string, id: string): string {
   if (RUN_ID.test(id)) return resolve(runsFolder, id);
   throw new Refusal(`${JSON.stringify(id)} cannot be a run ID. Use up to 100 letters, digits, "_", "-" and ".".`);
 }
@@ -33,7 +48,8 @@ export function existingRunFolder(runsFolder: string, id: string): string {
 }
 
 export function runIds(runsFolder: string): string[] {
-  if (!existsSync(runsFolder)) return [];
+  // The slash makes a file in the folder's place count as no folder.
+  if (!existsSync(`${runsFolder}/`)) return [];
   return readdirSync(runsFolder).filter((id) => RUN_ID.test(id) && existsSync(journalFile(join(runsFolder, id))));
 }
 
@@ -45,14 +61,22 @@ export function readHistory(folder: string): History {
 }
 
 /** The run that `--resume` means when it names none. */
-export function latestUnfinishedRun(runsFolder: string, workflow: string): string {
+function latestUnfinishedRun(runsFolder: string, workflow: string): string {
   const [latest, ...older] = runsOf(runsFolder, workflow);
   if (latest === undefined) throw new Refusal(`There is no run of ${workflow} in ${runsFolder} to resume.`);
-  const isUnfinished = (id: string) => readHistory(join(runsFolder, id)).end?.status !== "success";
+  const isUnfinished = (id: string) => !hasSucceeded(join(runsFolder, id));
   if (isUnfinished(latest)) return latest;
   const unfinished = older.filter(isUnfinished).map((id) => `\n  --resume ${id}`);
   const advice = unfinished.length > 0 ? `Older runs are unfinished:${unfinished.join("")}` : "No run is unfinished.";
   throw new Refusal(`The latest run, ${latest}, has already finished. ${advice}`);
+}
+
+function hasSucceeded(folder: string): boolean {
+  try {
+    return readHistory(folder).end?.status === "success";
+  } catch {
+    return false; // Resuming it says what is wrong.
+  }
 }
 
 /** Newest first. A run with a damaged first line may be this workflow's, so it is not passed over in silence. */

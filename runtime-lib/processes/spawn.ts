@@ -76,11 +76,13 @@ export async function runProcess(
 function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Signals | null> {
   return new Promise((resolve, reject) => {
     let linger: NodeJS.Timeout | undefined;
+    let isSilent = false;
     const streams = [child.stdout, child.stderr];
     for (const name of ["stdout", "stderr"] as const) {
       child[name]?.setEncoding("utf8").on("data", (chunk: string) => {
         if (result[name].length + chunk.length <= LARGEST_OUTPUT) result[name] += chunk;
         else reject(argumentError(`The command wrote more than 512 MB to ${name}. Send it to a file instead.`));
+        isSilent = false;
         linger?.refresh();
       });
     }
@@ -93,8 +95,13 @@ function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Sig
     child.once("exit", () => {
       if (streams.every((stream) => stream?.readableEnded)) return;
       linger = setTimeout(() => {
-        for (const stream of streams) abandon(stream);
-        settle();
+        // If another step kept this process busy, the timer comes before output that is already in the pipe.
+        isSilent = true;
+        setImmediate(() => {
+          if (!isSilent) return;
+          for (const stream of streams) abandon(stream);
+          settle();
+        });
       }, LINGER_MS);
     });
   });

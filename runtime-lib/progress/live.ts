@@ -16,7 +16,10 @@ export class LiveDisplay implements Display {
   private rows = 0;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly terminal: WriteStream) {}
+  constructor(private readonly terminal: WriteStream) {
+    // When the terminal is closed, the run still has to end its commands.
+    terminal.on("error", () => {});
+  }
 
   print(text: string): void {
     this.terminal.write(`${this.erase()}${text}\n`);

@@ -112,7 +112,6 @@ export class Progress {
   }
 
   summarize(status: RunStatus): void {
-    this.close();
     const facts = [formatDuration(Date.now() - this.startedAt), ...formatUsage(this.history.spent(""))];
     const { paint } = this.display ?? {};
     const verdict = {

@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import type { RunOptions } from "../api.js";
 import { messageOf, Refusal } from "../errors.js";
 import { didYouMean } from "../nearest.js";
+import { parseJson } from "../parse-json.js";
 import { splitAssignment } from "../paths.js";
 import { readText } from "../read-text.js";
 import { isRecord } from "../values.js";
@@ -123,11 +124,9 @@ function readInput(flag: string, spec: InputSpec, texts: string[]): unknown {
 
 /** What is not JSON is left as text, for the validator to take or to refuse by the input's name. */
 function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
-  }
+  const parsed = parseJson(text);
+  if (parsed !== undefined) return parsed;
+  return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
 }
 
 function readObject(flag: string, argument: string | undefined): Record<string, unknown> {

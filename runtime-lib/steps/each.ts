@@ -2,7 +2,6 @@ import type { Group } from "../engine/action.js";
 import type { Outcome } from "../engine/outcome.js";
 import type { Scope } from "../engine/scope.js";
 import { argumentError, Waiting } from "../errors.js";
-import { spellKey } from "../paths.js";
 import { text } from "../values.js";
 import { runPool } from "./pool.js";
 
@@ -36,28 +35,28 @@ export function each<Item, Results extends unknown[]>(
   return {
     kind: "each",
     // With these, an answer for an item that does not exist is refused before a resume begins.
-    inputs: keys ? { $keys: keys.map(spellKey) } : { $count: items.length },
+    inputs: keys ? { $keys: keys } : { $count: items.length },
     async enter(scope) {
       const results: unknown[] = items.map(() => null);
       const failed: ItemFailure[] = [];
       const tally = scope.session.progress.tally(scope.frame, items.length);
-      const runItem = async (index: number) => {
-        try {
-          const { value, error } = await start(scope.item(keys?.[index] ?? String(index)), items[index] as Item, index);
-          results[index] = value ?? null;
-          if (error) failed.push({ index, error });
-          tally(error ? "failed" : "done");
-        } catch (error) {
-          if (!scope.frame.signal.aborted) tally(error instanceof Waiting ? "waiting" : "failed");
-          throw error;
-        }
-      };
-      let started = 0;
-      await runPool(scope, concurrency, () => {
-        if (started === items.length) return undefined;
-        const index = started++;
-        return () => runItem(index);
+      const jobs = items.map((item, index) => {
+        const itemScope = scope.item(keys?.[index] ?? String(index));
+        const run = async () => {
+          try {
+            const { value, error } = await start(itemScope, item, index);
+            results[index] = value ?? null;
+            if (error) failed.push({ index, error });
+            tally(error ? "failed" : "done");
+            return [];
+          } catch (error) {
+            if (!scope.frame.signal.aborted) tally(error instanceof Waiting ? "waiting" : "failed");
+            throw error;
+          }
+        };
+        return { path: scope.frame.path + itemScope.position.suffix, run };
       });
+      await runPool(scope, concurrency, jobs);
       failures.set(
         results,
         failed.sort((a, b) => a.index - b.index),

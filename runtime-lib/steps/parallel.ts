@@ -1,7 +1,7 @@
 import type { Group } from "../engine/action.js";
 import type { Outcome } from "../engine/outcome.js";
 import type { Scope } from "../engine/scope.js";
-import { runPool } from "./pool.js";
+import { type Job, runPool } from "./pool.js";
 
 export interface Child {
   id: string;
@@ -17,22 +17,20 @@ export function parallel<T>(children: Child[], { concurrency = Number.POSITIVE_I
     inputs: null,
     async enter(scope) {
       const values = new Map<string, unknown>();
-      const dependents = new Map(ids.map((id): [string, Child[]] => [id, []]));
-      for (const child of children) for (const need of new Set(child.needs)) dependents.get(need)?.push(child);
-      const ready = children.filter((child) => !child.needs?.length);
-      const runChild = async (child: Child) => {
-        values.set(child.id, (await child.start(scope)).value);
-        ready.push(
-          ...(dependents.get(child.id) ?? []).filter(({ needs = [] }) => needs.every((need) => values.has(need))),
-        );
-      };
-      let started = 0;
-      await runPool(scope, concurrency, () => {
-        const child = ready[started];
-        if (!child) return undefined;
-        started++;
-        return () => runChild(child);
-      });
+      const jobs = children.map(({ id, needs = [], start }) => ({
+        path: scope.pathOf(id),
+        needs: new Set(needs),
+        async run(): Promise<Job[]> {
+          values.set(id, (await start(scope)).value);
+          return jobs.filter((job) => job.needs.delete(id) && job.needs.size === 0);
+        },
+      }));
+      await runPool(
+        scope,
+        concurrency,
+        jobs,
+        jobs.filter((job) => job.needs.size === 0),
+      );
       const by_step = Object.fromEntries(ids.map((id) => [id, values.get(id)]));
       return { results: ids.map((id) => values.get(id) ?? null), by_step, step_ids: ids } as T;
     },

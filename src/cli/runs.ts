@@ -38,7 +38,7 @@ async function summarize(runsDir: string, id: string): Promise<RunSummary> {
       status,
       started_at: iso(header?.at ?? touchedAt),
       ended_at: end && iso(end.at),
-      waiting: status === "halted_on_input" ? [...history.waiting.values()] : [],
+      waiting: status === "halted_on_input" ? history.waiting : [],
       detail: end?.error
         ? [end.error.step, end.error.message.split("\n")[0]].filter(Boolean).join(": ")
         : status === "halted_on_input" || status === "success"

@@ -1,0 +1,75 @@
+import type { RunResult } from "../api.js";
+import { JournalError, Refusal, StepError, Stopped, Waiting } from "../errors.js";
+import type { Workflow } from "../workflow.js";
+import { killBackground } from "./leftovers.js";
+import { Scope } from "./scope.js";
+import type { Session } from "./session.js";
+
+type Ending<Outputs> = Omit<RunResult<Outputs>, "run_id">;
+
+/** Runs the program from the top, and records how it ends. */
+export async function runToEnd<Inputs, Outputs>(
+  workflow: Workflow<Inputs, Outputs>,
+  inputs: Inputs,
+  session: Session,
+  signal: AbortSignal | undefined,
+): Promise<Ending<Outputs>> {
+  const { journal, progress, controller } = session;
+  const { history } = journal;
+  const stop = () => controller.abort(new Stopped());
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop);
+  const { budget } = workflow.meta;
+  const scope = new Scope(session, {
+    path: "",
+    signal: controller.signal,
+    budgets: [{ path: "", ...budget, maxUsd: history.budgetUsd ?? budget?.maxUsd }],
+    since: history.failedAt,
+    latest: 0,
+    absorbsFailure: false,
+    counted: false,
+  });
+
+  let ending: Ending<Outputs>;
+  try {
+    ending = { status: "success", outputs: await workflow.body(scope, inputs) };
+  } catch (error) {
+    if (error instanceof Refusal) {
+      // If nothing has happened yet, the journal stays as it was.
+      if (journal.isTouched) journal.sync();
+      throw error;
+    }
+    ending = endingAfter(error, session);
+  } finally {
+    signal?.removeEventListener("abort", stop);
+    progress.close();
+  }
+  if (ending.status !== "success" && !ending.waiting) await killBackground(session);
+  try {
+    journal.append({ type: "end", ...ending, at: Date.now(), outputs: journal.pack(ending.outputs ?? undefined) });
+    journal.sync();
+  } catch (error) {
+    if (ending.error?.name !== "JournalError") ending = endingAfter(error, session);
+  }
+  if (ending.status === "success") {
+    for (const path of history.answers.keys()) progress.notice(`The answer for ${path} was not used.`);
+  }
+  progress.summarize(ending.status);
+  return ending;
+}
+
+function endingAfter(error: unknown, { environment }: Session): Ending<never> {
+  if (error instanceof Waiting) return { status: "halted_on_input", outputs: null, waiting: error.questions };
+  if (error instanceof Stopped) return { status: "canceled", outputs: null };
+  if (error instanceof JournalError) {
+    const { name, message, step } = error;
+    return { status: "halted_on_error", outputs: null, error: { name, message, reason: "worker_error", step } };
+  }
+  const { failure } = StepError.from(error);
+  if (failure.step !== undefined) return { status: "halted_on_error", outputs: null, error: failure };
+  return {
+    status: "failed",
+    outputs: null,
+    error: { ...failure, message: environment.secrets.redact(failure.message) },
+  };
+}
