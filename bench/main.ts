@@ -1,0 +1,21 @@
+// `npm run bench [-- PATTERN]` prints a Markdown table of the rows whose names match.
+import { cpus } from "node:os";
+import { ROWS } from "./rows.js";
+import { Stage } from "./stage.js";
+
+const pattern = new RegExp(process.argv[2] ?? "");
+const stage = new Stage();
+console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+console.log("| Work | Result | Target | From |\n|---|---|---|---|");
+try {
+  for (const [name, run] of ROWS.filter(([name]) => pattern.test(name))) {
+    for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {
+      const result = `${value.toFixed(unit === "×" ? 2 : 0)} ${unit}`;
+      console.log(
+        `| ${index === 0 ? name : ""} | ${value > limit ? `**${result}**, missed` : result} | ≤ ${limit} ${unit} | ${basis ?? ""} |`,
+      );
+    }
+  }
+} finally {
+  stage.close();
+}
