@@ -4,7 +4,6 @@ interface Violation {
   instancePath: string;
   keyword: string;
   params: Record<string, unknown>;
-  message?: string;
 }
 
 /** A schema, compiled ahead of time by ajv. It fills in defaults and drops the `null`s of optional fields. */
@@ -25,14 +24,33 @@ export function conform<T>(value: unknown, validate: Validator | undefined, reje
   throw reject(problems.slice(0, VIOLATIONS_SHOWN).join("; ") + (hidden > 0 ? `; and ${hidden} more` : ""));
 }
 
-function describe({ instancePath, keyword, params, message }: Violation): string {
+function describe({ instancePath, keyword, params }: Violation): string {
   const place = instancePath
     .replace(/\/(\d+)(?=\/|$)/g, "[$1]")
     .replace(/^\//, "")
     .replaceAll("/", ".");
   const within = (name: unknown) => (place ? `${place}.${name}` : name);
-  if (keyword === "required") return `${within(params.missingProperty)} is missing`;
-  if (keyword === "additionalProperties") return `${within(params.additionalProperty)} is not declared`;
-  const rule = keyword === "enum" ? `must be one of ${JSON.stringify(params.allowedValues)}` : message;
-  return `${place || "the value"} ${rule}`;
+  const extra = params.additionalProperty ?? params.unevaluatedProperty;
+  if ("missingProperty" in params) return `${within(params.missingProperty)} is missing`;
+  if (extra !== undefined) return `${within(extra)} is not declared`;
+  return `${place || "the value"} ${ruleOf(keyword, params)}`;
+}
+
+/** Validators are compiled without messages, so that a script holds each wording once. */
+function ruleOf(keyword: string, params: Violation["params"]): string {
+  const { type, allowedValues, allowedValue, comparison, limit, pattern, format } = params;
+  if (keyword === "type") return `must be ${[type].flat().join(" or ")}`;
+  if (keyword === "enum") return `must be one of ${JSON.stringify(allowedValues)}`;
+  if (keyword === "const") return `must be ${JSON.stringify(allowedValue)}`;
+  if (keyword === "pattern") return `must match /${pattern}/`;
+  if (keyword === "format") return `must be a valid ${format}`;
+  if (comparison) return `must be ${comparison} ${limit}`;
+  const [, bound, unit] = /^(min|max)(Length|Items|Properties)$/.exec(keyword) ?? [];
+  if (!unit) return `breaks the schema's \`${keyword}\`${"multipleOf" in params ? ` of ${params.multipleOf}` : ""}`;
+  return `must have at ${bound === "min" ? "least" : "most"} ${limit} ${unit === "Length" ? "characters" : unit.toLowerCase()}`;
+}
+
+/** A validator for a shape that is too simple to be worth compiling. */
+export function shapeValidator(type: string, fits: (value: unknown) => boolean): Validator {
+  return Object.assign(fits, { errors: [{ instancePath: "", keyword: "type", params: { type } }] });
 }

@@ -4,6 +4,7 @@ import type { Price } from "./price.js";
 export interface Connection {
   apiKey: string;
   baseURL?: string;
+  fetch: typeof fetch;
 }
 
 /** How wfc talks to one maker's API. Its SDK is loaded by `connect`, and only bundled if a step names the provider. */

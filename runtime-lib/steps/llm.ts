@@ -34,12 +34,13 @@ export function llm<T>(model: Model, call: ModelCall): Task<T> {
   };
 }
 
+/** A model that is not held to a schema may think aloud first, or put its JSON in a fence. */
 function parseReply(reply: string): unknown {
-  // Models that are not held to a schema like to fence their JSON.
-  const json = /^\s*```(?:json)?\s*\n([\s\S]*)```\s*$/.exec(reply)?.[1] ?? reply;
+  const answer = reply.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
+  const fenced = /^[ \t]*```(?:json)?[ \t]*\r?\n([\s\S]*)```/im.exec(answer)?.[1];
   try {
-    return JSON.parse(json);
+    return JSON.parse(fenced ?? answer);
   } catch {
-    throw verificationError(reply.trim() ? "The answer is not JSON." : "The answer is empty.", reply);
+    throw verificationError(answer.trim() ? "The answer is not JSON." : "The answer is empty.", reply);
   }
 }

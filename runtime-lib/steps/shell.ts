@@ -2,7 +2,7 @@ import type { Place, Task } from "../engine/action.js";
 import { messageOf, StepError, verificationError } from "../errors.js";
 import { type Command, describeExit, runCommand } from "../processes/command.js";
 import type { ProcessResult } from "../processes/spawn.js";
-import { conform, type Validator } from "../validator.js";
+import { conform, shapeValidator, type Validator } from "../validator.js";
 import { isRecord, text } from "../values.js";
 
 /** What a shell reports for a command that it cannot run. */
@@ -12,6 +12,19 @@ const PARSERS = {
   text: (stdout: string) => stdout.trim(),
   lines: (stdout: string) => stdout.split(/\r?\n/).filter((line) => line !== ""),
   json: (stdout: string): unknown => JSON.parse(stdout.trim()),
+};
+
+const isText = (value: unknown) => typeof value === "string";
+
+/** For a result that a person gives in place of an interrupted command's. */
+const SHAPES = {
+  text: shapeValidator("string", isText),
+  lines: shapeValidator("[string]", (value) => Array.isArray(value) && value.every(isText)),
+  json: undefined,
+  whole: shapeValidator(
+    "{ stdout: string, stderr: string, exit_code: integer }",
+    (value) => isRecord(value) && isText(value.stdout) && isText(value.stderr) && Number.isInteger(value.exit_code),
+  ),
 };
 
 interface ShellSettings extends Command {
@@ -33,7 +46,7 @@ export function shell<T>(settings: ShellSettings): Task<T> {
     effect: "local",
     inputs: { values, cwd, env, stdin },
     place,
-    validate,
+    validate: validate ?? SHAPES[parse ?? "whole"],
     async perform(attempt) {
       const result = await runCommand(attempt, settings, { ...place, stdin });
       attempt.log(result.stderr);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf } from "../errors.js";
+import { argumentError, codeOf } from "../errors.js";
 import { readText } from "../read-text.js";
 import type { Tool } from "../steps/tool.js";
 
@@ -14,12 +14,22 @@ export const fileRead: Tool<{ path: string; encoding?: string }> = {
   name: "file.read",
   effect: "none",
   run({ path, encoding = "utf8" }) {
-    if (/^utf-?8$/i.test(encoding)) return { content: readText(path), path };
+    if (/^utf-?8$/i.test(encoding)) return { content: readUtf8(path), path };
     if (!Buffer.isEncoding(encoding))
-      throw new Error(`Unknown encoding "${encoding}". Use utf8, utf16le, latin1, base64 or hex.`);
+      throw argumentError(`Unknown encoding "${encoding}". Use utf8, utf16le, latin1, base64 or hex.`);
     return { content: readFileSync(path, encoding), path };
   },
 };
+
+function readUtf8(path: string): string {
+  try {
+    return readText(path);
+  } catch (error) {
+    if (codeOf(error) === "EISDIR") throw argumentError(`${path} is a folder, not a file.`);
+    if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw argumentError(`${path} is not UTF-8 text. Set \`encoding\`, for example to base64 or latin1.`);
+  }
+}
 
 export const fileWrite: Tool<{ path: string; content: string; append?: boolean }> = {
   name: "file.write",

@@ -11,6 +11,8 @@ const NEUTRAL = ["core.quotePath=false", "color.ui=false", "column.ui=never", "l
   (setting) => ["-c", setting],
 );
 
+const NEUTRAL_DIFF = ["--no-color", "--no-relative", "--find-renames", "-O/dev/null"];
+
 /** With `optional`, exit code 1 (git's "there is none") gives an empty text. */
 async function git(attempt: Attempt, args: string[], { optional = false } = {}): Promise<string> {
   const result = await runProcess(attempt, "git", [...NEUTRAL, ...args], { env: { GIT_TERMINAL_PROMPT: "0" } });
@@ -24,10 +26,16 @@ async function currentBranch(attempt: Attempt): Promise<string> {
   return ref.trim().replace(/^refs\/heads\//, "");
 }
 
-/** An empty side of a range means HEAD to git, which would report that nothing has changed. */
-function revision(base: string): string {
-  if (base.trim() === "") throw argumentError("`base` is empty. Give a branch, a tag or a commit.");
-  return base;
+/** Git's own complaint about a range is a page of usage, or a word on ambiguous arguments. */
+async function assertCommit(attempt: Attempt, base: string): Promise<void> {
+  if (await isCommit(attempt, base)) return;
+  const advice = "Give a branch, a tag or a commit. A shallow clone, as in CI, may have to fetch it first.";
+  throw argumentError(`\`base\` is ${JSON.stringify(base)}, which is no commit in this repository. ${advice}`);
+}
+
+async function isCommit(attempt: Attempt, revision: string): Promise<boolean> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+  return (await git(attempt, args, { optional: true })) !== "";
 }
 
 export const gitCurrentBranch: Tool<NoInput> = {
@@ -40,18 +48,11 @@ export const gitDiffSummary: Tool<{ base: string }> = {
   name: "git.diff_summary",
   effect: "none",
   async run({ base }, attempt) {
+    await assertCommit(attempt, base);
     const diff = (...format: string[]) =>
-      git(attempt, [
-        "diff",
-        "--no-color",
-        "--no-relative",
-        ...format,
-        "--end-of-options",
-        `${revision(base)}...HEAD`,
-        "--",
-      ]);
-    // The width keeps long paths whole.
-    const stat = await diff("--stat=1000", "--stat-graph-width=40");
+      git(attempt, ["diff", ...NEUTRAL_DIFF, ...format, "--end-of-options", `${base}...HEAD`, "--"]);
+    // The widths keep long paths whole.
+    const stat = await diff("--stat=1000,1000", "--stat-graph-width=40");
     const names = await diff("--name-only", "-z");
     return { base, summary: stat.trim() || "No changes.", files: names.split("\0").filter(Boolean) };
   },
@@ -63,6 +64,9 @@ export const gitLog: Tool<{ base?: string; limit?: number }> = {
   name: "git.log",
   effect: "none",
   async run({ base = "", limit }, attempt) {
+    if (limit !== undefined && limit < 0) throw argumentError(`\`limit\` must be 0 or more, but is ${limit}.`);
+    if (base) await assertCommit(attempt, base);
+    else if (!(await isCommit(attempt, "HEAD"))) return { base, count: 0, commits: [] };
     const options = ["-z", "--encoding=UTF-8", `--format=${COMMIT_FIELDS.join("%x00")}`, `--max-count=${limit ?? -1}`];
     const fields = (
       await git(attempt, ["log", ...options, "--end-of-options", base ? `${base}..HEAD` : "HEAD", "--"])

@@ -1,20 +1,24 @@
 // Checks on the files that a step was to leave behind.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Check, Miss } from "../engine/action.js";
 import { readText } from "../read-text.js";
 
-function onFile(path: string, inspect: (file: string) => Miss): Check {
+function onPath(path: string, inspect: (file: string) => Miss): Check {
   return ({ place }) => {
     const file = resolve(place?.cwd ?? "", path);
-    const miss = statSync(file, { throwIfNoEntry: false }) ? inspect(file) : "does not exist";
+    const miss = existsSync(file) ? inspect(file) : "does not exist";
     return miss && `${path} ${miss}`;
   };
 }
 
+function onFile(path: string, inspect: (file: string) => Miss): Check {
+  return onPath(path, (file) => (statSync(file).isDirectory() ? "is a folder, not a file" : inspect(file)));
+}
+
 const emptiness = (file: string) => (statSync(file).size > 0 ? undefined : "is empty");
 
-export const pathExists = (path: string): Check => onFile(path, () => undefined);
+export const pathExists = (path: string): Check => onPath(path, () => undefined);
 
 export const fileNotEmpty = (path: string): Check => onFile(path, emptiness);
 
@@ -56,7 +60,9 @@ export function artifact(path: string, sections: string[], fields: string[]): Ch
 }
 
 function headingsOf(markdown: string): string[] {
-  return Array.from(markdown.matchAll(/^#{1,6}[ \t]+(.*)$/gm), ([, heading = ""]) => heading.trim());
+  return Array.from(markdown.matchAll(/^#{1,6}[ \t]+(.*)$/gm), ([, heading = ""]) =>
+    heading.replace(/[ \t]#+\s*$/, "").trim(),
+  );
 }
 
 /** Read by line, not as YAML: one sloppy field that a model wrote must not hide the others. */

@@ -6,6 +6,9 @@ import type { StepOf } from "../ir/workflow.js";
 
 const ENVELOPE = "result";
 
+/** Providers refuse these at the root, strict or not. */
+const NOT_AT_ROOT = ["anyOf", "oneOf", "allOf", "enum", "const", "not", "$ref"];
+
 /** What every provider's strict mode takes. */
 const STRICT_KEYWORDS = [
   "type",
@@ -24,10 +27,12 @@ const CONSTRAINTS = /^(min|max|exclusive|multipleOf$|pattern$|format$|uniqueItem
 const ANNOTATIONS = /^(title|default|examples|deprecated|readOnly|writeOnly|\$comment|content\w+)$/;
 /** OpenAI's limits for strict schemas: 5,000 properties and 10 levels, and 1,000 enum values. */
 const STRICT_LIMITS = { parts: 5000, depth: 10, enumValues: 1000 };
+/** Anthropic compiles a schema into a grammar, and refuses one with more unions than this. */
+const ANTHROPIC_MOST_UNIONS = 16;
 
 /** Puts the author's schema into the form that the step's provider takes. */
 export function answerFormatOf({ schema, model }: StepOf<"llm">): AnswerFormat {
-  const isObject = schema.json.type === "object" && !schema.json.anyOf && !schema.json.oneOf;
+  const isObject = schema.json.type === "object" && !NOT_AT_ROOT.some((keyword) => keyword in schema.json);
   const whole = isObject ? schema.json : inEnvelope(schema.json);
   const envelope = isObject ? undefined : ENVELOPE;
   const name = model.model?.kind === "literal" ? String(model.model.value) : "";
@@ -37,7 +42,29 @@ export function answerFormatOf({ schema, model }: StepOf<"llm">): AnswerFormat {
   const { parts, depth } = sizeOf(schema.type);
   const fits = parts <= STRICT_LIMITS.parts && depth + Number(!isObject) <= STRICT_LIMITS.depth;
   const strict = fits ? strictForm(whole, model.provider.text === "openai") : undefined;
-  return strict ? { mode: "strict", schema: strict, envelope } : { mode: "loose", schema: whole, envelope };
+  const isAnthropic = model.provider.text === "anthropic" || name.startsWith("anthropic/");
+  if (strict && !(isAnthropic && countUnions(strict) > ANTHROPIC_MOST_UNIONS))
+    return { mode: "strict", schema: strict, envelope };
+  return { mode: "loose", schema: mapSchemas(whole, spelledOut), envelope };
+}
+
+function countUnions(schema: JsonSchema): number {
+  let count = 0;
+  mapSchemas(schema, (part) => {
+    if (part.anyOf || Array.isArray(part.type)) count++;
+    return part;
+  });
+  return count;
+}
+
+/** Providers want `properties` and `items` even where anything goes, and some close an object that does not say. */
+function spelledOut(schema: JsonSchema): JsonSchema {
+  const types = [schema.type ?? []].flat();
+  return {
+    ...(types.includes("object") && !schema.properties && { properties: {}, additionalProperties: true }),
+    ...(types.includes("array") && { items: {} }),
+    ...schema,
+  };
 }
 
 function inEnvelope(schema: JsonSchema): JsonSchema {
@@ -69,6 +96,8 @@ function strictForm(schema: JsonSchema, takesReferences: boolean): JsonSchema | 
     }
     enumValues += result.enum?.length ?? 0;
     isExpressible &&= canBeStrict(result, takesReferences) && !(oneOf && part.anyOf);
+    // Nothing may stand beside a `$ref`.
+    if (result.$ref && result.description) return { anyOf: [{ $ref: result.$ref }], description: result.description };
     return result.properties ? closed(result, result.properties) : result;
   });
   return isExpressible && enumValues <= STRICT_LIMITS.enumValues ? strict : undefined;
@@ -79,7 +108,11 @@ function canBeStrict(schema: JsonSchema, takesReferences: boolean): boolean {
   const { properties = {}, required = [], additionalProperties, items, anyOf = [] } = schema;
   if (!Object.keys(schema).every((keyword) => STRICT_KEYWORDS.includes(keyword))) return false;
   if ([...Object.values(properties), ...anyOf].some((inner) => typeof inner !== "object")) return false;
-  if (schema.$ref !== undefined) return takesReferences && /^#(\/\$defs\/[^/]+)?$/.test(String(schema.$ref));
+  if (schema.enum && types.filter((type) => type !== "null").length > 1) return false;
+  if (schema.$ref !== undefined) {
+    const standsAlone = Object.keys(schema).every((keyword) => keyword === "$ref" || keyword === "description");
+    return takesReferences && standsAlone && /^#(\/\$defs\/[^/]+)?$/.test(String(schema.$ref));
+  }
   if (types.includes("object"))
     return (
       Boolean(schema.properties) &&
@@ -91,10 +124,6 @@ function canBeStrict(schema: JsonSchema, takesReferences: boolean): boolean {
 }
 
 function closed(schema: JsonSchema, properties: Record<string, JsonSchema>): JsonSchema {
-  const nullable = ({ description, ...inner }: JsonSchema): JsonSchema => ({
-    anyOf: [...(inner.anyOf ?? [inner]), { type: "null" }],
-    description,
-  });
   const entries = Object.entries(properties).map(([name, inner]) => [
     name,
     schema.required?.includes(name) ? inner : nullable(inner),
@@ -105,4 +134,11 @@ function closed(schema: JsonSchema, properties: Record<string, JsonSchema>): Jso
     required: Object.keys(properties),
     additionalProperties: false,
   };
+}
+
+function nullable(schema: JsonSchema): JsonSchema {
+  const { description, ...inner } = schema;
+  const alternatives = inner.anyOf ?? [inner];
+  const takesNull = (part: JsonSchema) => [part.type].flat().includes("null") && part.enum?.includes(null) !== false;
+  return alternatives.some(takesNull) ? schema : { anyOf: [...alternatives, { type: "null" }], description };
 }

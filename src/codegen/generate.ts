@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Analyses } from "../check/analysis.js";
 import type { Workflow } from "../ir/workflow.js";
+import { format } from "./program/print.js";
 import { writeProgram } from "./program/program.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
 import { scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
@@ -20,12 +21,13 @@ export async function generate(
 ): Promise<OutputFile[]> {
   const stem = out.replace(/\.\w+$/, "");
   if (/\.m?ts$/i.test(out)) {
-    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, { tidy: true });
-    if (program.validators.length === 0) return [{ path: out, text: program.typescript }];
+    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`);
+    const source = { path: out, text: await format(program.typescript) };
+    if (program.validators.length === 0) return [source];
     return [
       { path: `${stem}.validators.mjs`, text: await bundleValidators(compileValidators(program.validators)) },
       { path: `${stem}.validators.d.mts`, text: validatorDeclarations(program) },
-      { path: out, text: program.typescript },
+      source,
     ];
   }
   const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE);

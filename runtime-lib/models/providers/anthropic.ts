@@ -4,7 +4,12 @@ import type { Provider } from "../model.js";
 export const anthropic: Provider = {
   connect: async (connection, model) => {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
-    return createAnthropic(connection)(model);
+    return createAnthropic({ ...connection, baseURL: connection.baseURL && versioned(connection.baseURL) })(model);
   },
   options: ({ mode }) => ({ anthropic: { structuredOutputMode: mode === "strict" ? "auto" : "jsonTool" } }),
 };
+
+/** Claude Code reads ANTHROPIC_BASE_URL too, and wants it without the `/v1` that the SDK needs. */
+function versioned(url: string): string {
+  return /\/v\d+\/*$/.test(url) ? url : url.replace(/\/*$/, "/v1");
+}

@@ -6,5 +6,9 @@ export const gateway: Provider = {
     const { createGateway } = await import("@ai-sdk/gateway");
     return createGateway(connection)(model);
   },
-  options: ({ mode }) => ({ openai: { strictJsonSchema: mode === "strict" } }),
+  options: ({ mode }) => ({
+    openai: { strictJsonSchema: mode === "strict" },
+    anthropic: { structuredOutputMode: mode === "strict" ? "auto" : "jsonTool" },
+    google: { structuredOutputs: mode === "strict" },
+  }),
 };

@@ -1,16 +1,19 @@
-// Spells pieces of TypeScript. Text from a workflow file enters the program only through `literal`, `key` and `templateText`.
+// Spells pieces of TypeScript, with no regard for layout, which is the formatter's job.
+// Text from a workflow file enters the program only through `literal`, `key` and `templateText`.
 import { isRecord } from "../../../runtime-lib/values.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
-const LONGEST_LINE = 90;
+/** A text that is longer than this is written line by line. */
+const LONGEST_TEXT = 60;
+/** A longer chain of `+` would be too deep for the parsers that read the program. */
+const MOST_LINES = 200;
 
 const escapeSeparators = (json: string) =>
   json.replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
 
 export function literal(value: unknown): string {
   if (Array.isArray(value)) return array(value.map(literal));
-  if (isRecord(value))
-    return object(Object.entries(value).map(([name, item]) => [name, item === undefined ? undefined : literal(item)]));
+  if (isRecord(value)) return object(Object.entries(value).map(([name, item]) => [name, optionalLiteral(item)]));
   return escapeSeparators(JSON.stringify(value) ?? "undefined");
 }
 
@@ -18,6 +21,18 @@ export function literal(value: unknown): string {
 export const optionalLiteral = (value: unknown): string | undefined =>
   value === undefined ? undefined : literal(value);
 
+/** Each line keeps its line break, and the blank lines after it. */
+export const linesOf = (text: string): string[] => text.split(/(?<=\n)(?!\n)/);
+
+/** Joins the code for the lines of a text with `+`, where that reads better than `whole`. */
+export function lineByLine(lines: string[], whole: string): string {
+  return whole.length > LONGEST_TEXT && lines.length <= MOST_LINES ? lines.join(" + ") : whole;
+}
+
+/** For a prompt, a script or the like, as an argument or a field. */
+export const longText = (text: string): string => lineByLine(linesOf(text).map(literal), literal(text));
+
+/** The text as it must stand between backticks. A last `$` could meet the `{` of a text that follows. */
 export function templateText(text: string): string {
   return literal(text)
     .slice(1, -1)
@@ -36,28 +51,17 @@ export function memberOf(code: string, name: string, { optional = false } = {}):
     : `${code}${optional ? "?." : ""}[${literal(name)}]`;
 }
 
-/** Strings in the program never hold a raw line break, so any code can be indented. */
-const indent = (code: string) => `  ${code.replaceAll("\n", "\n  ")}`;
-
-function bracketed(open: string, items: string[], close: string, padding = ""): string {
-  if (items.length === 0) return open + close;
-  const line = items.join(", ");
-  if (line.length <= LONGEST_LINE && !line.includes("\n")) return open + padding + line + padding + close;
-  return `${open}\n${items.map((item) => `${indent(item)},\n`).join("")}${close}`;
-}
-
-export const array = (items: string[]): string => bracketed("[", items, "]");
+export const array = (items: string[]): string => `[${items.join(", ")}]`;
 
 type Entries = Record<string, string | undefined> | (readonly [string, string | undefined])[];
 
 export function object(entries: Entries): string {
-  const list = Array.isArray(entries) ? entries : Object.entries(entries);
-  return bracketed(
-    "{",
-    list.flatMap(([name, code]) => (code === undefined ? [] : `${key(name)}: ${code}`)),
-    "}",
-    " ",
-  );
+  const fields = (Array.isArray(entries) ? entries : Object.entries(entries)).flatMap(([name, code]) => {
+    if (code === undefined) return [];
+    const isShorthand = code === name && IDENTIFIER.test(name) && !["true", "false", "null"].includes(name);
+    return isShorthand ? name : `${key(name)}: ${code}`;
+  });
+  return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
 }
 
 /** For a last argument that can be left off. */
@@ -67,15 +71,11 @@ export function objectUnlessEmpty(entries: Entries): string | undefined {
 }
 
 export function call(callee: string, ...args: (string | undefined)[]): string {
-  const given = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1).map((arg) => arg ?? "undefined");
-  const line = given.join(", ");
-  return line.length <= LONGEST_LINE || line.includes("\n") || given.length === 1
-    ? `${callee}(${line})`
-    : callee + bracketed("(", given, ")");
+  const given = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1);
+  return `${callee}(${given.map((arg) => arg ?? "undefined").join(", ")})`;
 }
 
-export const block = (statements: string[]): string =>
-  statements.length > 0 ? `{\n${indent(statements.join("\n"))}\n}` : "{}";
+export const block = (statements: string[]): string => `{\n${statements.join("\n")}\n}`;
 
 export const arrow = (parameters: string, result: string): string =>
   `(${parameters}) => ${result.startsWith("{") ? `(${result})` : result}`;

@@ -11,8 +11,10 @@ export interface Emitter {
   variables: Variables;
   /** The constants that hold the workflows it calls. */
   callees: ReadonlyMap<Workflow, string>;
-  /** The name of the type of a step's result. */
+  /** The type of a step's result. */
   typeOf(step: Step): string;
+  /** The type of the result for one item of a fan-out; otherwise the same as `typeOf`. */
+  ownTypeOf(step: Step): string;
   /** The name of the constant that holds `const`. */
   constants(): string;
   /** The step, or loop condition, that a `file()` in the code is read for. */

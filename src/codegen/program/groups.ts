@@ -4,8 +4,10 @@ import { ANY } from "../../ir/types.js";
 import type { Group, StepOf } from "../../ir/workflow.js";
 import { array, block, call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emitCondition, emitNeeded, emitText } from "./expressions.js";
-import { emitStep, emitStepFunction } from "./steps.js";
+import { emitCondition, emitNegation } from "./expressions/operators.js";
+import { emitText } from "./expressions/texts.js";
+import { emitNeeded } from "./expressions/values.js";
+import { emitFailingStep, emitStep, emitStepFunction } from "./steps.js";
 import { structure } from "./structure.js";
 import type { Variable } from "./variables.js";
 
@@ -54,9 +56,9 @@ export function emitSequence(emitter: Emitter, owner: Group | undefined, ending:
     ...layout,
     statements(index) {
       const [step, route] = [steps[index], layout.routes[index]];
-      return step
-        ? emitStep(emitter, step, { alwaysFails: route?.onward === undefined && route?.otherwise === undefined })
-        : ending();
+      if (!step) return ending();
+      const alwaysFails = route?.onward === undefined && route?.otherwise === undefined;
+      return ["", alwaysFails ? emitFailingStep(emitter, step) : emitStep(emitter, step)];
     },
     test(index, negated) {
       const step = steps[index] as Group["steps"][number];
@@ -101,7 +103,7 @@ function emitLoop(outer: Emitter, loop: StepOf<"loop">): string[] {
     "const run = loop.round(index);",
     ...carried.flatMap(({ name, previous }) => [`const ${previous} = ${name};`, `${name} = ${module.use("notRun")};`]),
     ...declarations(emitter, loop),
-    ...(loop.while ? [`if (${emitCondition(emitter, loop.while, { negated: true })}) ${finish("index")}`] : []),
+    ...(loop.while ? [`if (${emitNegation(emitter, loop.while)}) ${finish("index")}`] : []),
     `if (index >= max) ${loop.continueAtMax ? finish("index") : `throw ${call(module.use("outOfRounds"), "max")};`}`,
     ...(steps.at(-1) === "continue;" ? steps.slice(0, -1) : steps),
   ];

@@ -16,6 +16,7 @@ export async function declareTypes(types: ReadonlyMap<string, Type>): Promise<st
   return declarations
     .replace(/^\/\*\*[\s\S]*?\*\/\n/gm, "")
     .replace(/^export interface Root \{\s*\}\n/m, "")
+    .replace(/\n+(?=export )/g, "\n\n")
     .trim();
 }
 

@@ -1,6 +1,6 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
 import type { JsonSchema } from "../../ir/schema.js";
-import type { Type } from "../../ir/types.js";
+import { type Type, widen } from "../../ir/types.js";
 import { Names } from "./names.js";
 
 export type RuntimeValue = keyof typeof Runtime;
@@ -35,7 +35,12 @@ export class ProgramModule {
     return this.import(name, true);
   }
 
+  /** A name for `type`, unless it is as quick to read as a name. */
   type(hint: string, type: Type): string {
+    return plainSpelling(widen(type)) ?? this.namedType(hint, type);
+  }
+
+  namedType(hint: string, type: Type): string {
     const name = this.names.type(hint);
     this.types.set(name, type);
     return name;
@@ -60,4 +65,11 @@ export class ProgramModule {
     this.imports.set(name, entry);
     return entry.local;
   }
+}
+
+function plainSpelling(type: Type): string | undefined {
+  if (type.kind === "string" || type.kind === "number" || type.kind === "boolean") return type.kind;
+  if (type.kind === "union" && type.members.length === 0) return "never";
+  const item = type.kind === "array" && !type.positions ? plainSpelling(type.item) : undefined;
+  return item && `${item}[]`;
 }

@@ -1,13 +1,14 @@
-import { IndentationText, Project, type StatementStructures, StructureKind, VariableDeclarationKind } from "ts-morph";
+import { type StatementStructures, StructureKind, VariableDeclarationKind } from "ts-morph";
 import type { Analyses } from "../../check/analysis.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
-import { ANY, type Type } from "../../ir/types.js";
+import { ANY, identityOf, type Type } from "../../ir/types.js";
 import { withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
 import { call, object, optionalLiteral } from "./code.js";
 import { declareTypes } from "./interfaces.js";
 import { emitMeta, emitSignature } from "./meta.js";
 import { type Constant, ProgramModule, type ValidatorSource } from "./module.js";
+import { print, type Statement } from "./print.js";
 import { emitBody } from "./workflow.js";
 
 export const RUNTIME_MODULE = "wfc/runtime";
@@ -17,23 +18,19 @@ export interface Program {
   typescript: string;
   validators: ValidatorSource[];
   /** What a caller passes and gets back. */
-  publicTypes: Map<string, Type>;
+  publicTypes: { inputs: Type; outputs: Type };
 }
 
 /** Writes the TypeScript program. It imports its validators from `validatorsModule`. */
-export async function writeProgram(
-  root: Workflow,
-  analyses: Analyses,
-  validatorsModule: string,
-  { tidy = false } = {},
-): Promise<Program> {
+export async function writeProgram(root: Workflow, analyses: Analyses, validatorsModule: string): Promise<Program> {
   const module = new ProgramModule();
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
-  const publicTypes = new Map([
-    ["Arguments", typeOfSchema(root.inputs.json)],
-    ["Outputs", outputsOf(root)],
-  ]);
-  for (const [name, type] of [...publicTypes, ["Inputs", root.inputs.type] as const]) module.type(name, type);
+  const publicTypes = { inputs: typeOfSchema(root.inputs.json), outputs: outputsOf(root) };
+  module.namedType("Inputs", root.inputs.type);
+  module.namedType("Outputs", publicTypes.outputs);
+  // A caller may leave out the inputs that have defaults.
+  const hasDefaults = identityOf(publicTypes.inputs) !== identityOf(root.inputs.type);
+  const argumentsType = hasDefaults ? module.namedType("Arguments", publicTypes.inputs) : "Inputs";
 
   const callees = new Map<Workflow, string>();
   const workflows = withCallees(root).map((workflow): Constant => {
@@ -55,14 +52,14 @@ export async function writeProgram(
   });
 
   const main = workflows.at(-1)?.name ?? "";
-  const ending: (StatementStructures | string)[] = [
+  const ending: Statement[] = [
     { kind: StructureKind.ExportAssignment, isExportEquals: false, expression: main, leadingTrivia: "\n" },
     {
       kind: StructureKind.Function,
       isExported: true,
       name: "run",
       parameters: [
-        { name: "inputs", type: "Arguments", hasQuestionToken: true },
+        { name: "inputs", type: argumentsType, hasQuestionToken: true },
         { name: "options", type: "RunOptions", hasQuestionToken: true },
       ],
       returnType: "Promise<RunResult<Outputs>>",
@@ -73,16 +70,23 @@ export async function writeProgram(
   const types = await declareTypes(module.types);
   const statements = [
     BANNER,
-    ...importsOf(module, validatorsModule),
+    ...importsOf(module, types, validatorsModule),
     `\n${types}`,
     ...[...module.constants.values(), ...workflows].map(declaration),
     ...ending,
   ];
-  return { typescript: print(statements, tidy), validators: [...module.validators.values()], publicTypes };
+  return { typescript: print(statements), validators: [...module.validators.values()], publicTypes };
 }
 
-function importsOf({ imports, validators }: ProgramModule, validatorsModule: string): StatementStructures[] {
-  const fixed = ["RunOptions", "RunResult", "Untyped"].map((name) => ({ name, isTypeOnly: true }));
+function importsOf(
+  { imports, validators }: ProgramModule,
+  types: string,
+  validatorsModule: string,
+): StatementStructures[] {
+  const fixed = ["RunOptions", "RunResult", ...(types.includes("Untyped") ? ["Untyped"] : [])].map((name) => ({
+    name,
+    isTypeOnly: true,
+  }));
   const used = [...imports].map(([name, { local, isType }]) => ({
     name,
     alias: local === name ? undefined : local,
@@ -110,16 +114,4 @@ function declaration({ name, type, code }: Constant): StatementStructures {
     declarations: [{ name, type, initializer: code }],
     leadingTrivia: "\n",
   };
-}
-
-/** ts-morph is given the whole file at once, since it parses the file again after each edit. */
-export function print(statements: (StatementStructures | string)[], tidy: boolean): string {
-  const project = new Project({
-    useInMemoryFileSystem: true,
-    skipLoadingLibFiles: true,
-    manipulationSettings: { indentationText: IndentationText.TwoSpaces },
-  });
-  const file = project.createSourceFile("program.ts", { statements });
-  if (tidy) file.formatText({ indentSize: 2 });
-  return file.getFullText();
 }

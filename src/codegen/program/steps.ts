@@ -1,63 +1,73 @@
 // The statements for a step: its policy around its action, and the variables that take its outcome.
-
 import { itemOf } from "../../check/members.js";
-import { ANY, arrayOf, membersOf } from "../../ir/types.js";
+import { ANY, arrayOf } from "../../ir/types.js";
 import { failsByJump, isTolerant, keepsResult, skipConditions } from "../../ir/walk.js";
 import type { FanOut, Step } from "../../ir/workflow.js";
 import { array, arrow, block, call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emitAs, emitCommand, emitCondition, emitNeeded, emitText } from "./expressions.js";
+import { factsOf, hasNull } from "./expressions/facts.js";
+import { emitCondition } from "./expressions/operators.js";
+import { emitCommand, emitText } from "./expressions/texts.js";
+import { emitAs, emitNeeded } from "./expressions/values.js";
 import { emitGroup } from "./groups.js";
 import { revisionOf } from "./revision.js";
 import { emitTask } from "./tasks.js";
+import type { Variable } from "./variables.js";
 import { emitVerification } from "./verifications.js";
 
-/** `alwaysFails`: nothing follows the step, which TypeScript has to be told. */
-export function emitStep(outer: Emitter, step: Step, { alwaysFails = false } = {}): string[] {
+/** The method of `run` that starts a step. They differ in what a failure does. */
+type Method = "step" | "tolerate" | "settle";
+type Options = Record<string, string | undefined>;
+
+/** The statement for a step in a sequence. */
+export function emitStep(outer: Emitter, step: Step): string {
   const emitter = { ...outer, reader: step.id };
-  const { variables, module } = emitter;
-  const [constant] = variables.of(step).filter(({ isHoisted }) => !isHoisted);
-  const hoisted = variables.of(step).filter(({ isHoisted }) => isHoisted);
-  const mustSettle = alwaysFails || variables.mustSettle(step);
-  const outcome = [...hoisted.map(({ name }) => name), `await ${emitRun(emitter, step, mustSettle)}`].join(" = ");
-  if (alwaysFails) return [`throw ${call(module.use("errorOf"), outcome)};`];
-  const statement = `${constant ? `const ${constant.name} = ` : ""}${mustSettle ? call(module.use("raise"), outcome) : outcome};`;
-  const { whole } = skipConditions(step);
-  return [
-    whole ? `if (${emitCondition(emitter, whole)}) ${block([`${skip(step)};`])} else ${block([statement])}` : statement,
-  ];
+  const variables = emitter.variables.of(step);
+  const constant = variables.find(({ isHoisted }) => !isHoisted);
+  const hoisted = variables.filter(({ isHoisted }) => isHoisted);
+  const statement = `${constant ? `const ${constant.name} = ` : ""}${emitOutcome(emitter, step, hoisted)};`;
+  const { whole: skipIf } = skipConditions(step);
+  if (!skipIf) return statement;
+  return `if (${emitCondition(emitter, skipIf)}) ${block([`${emitSkip(step)};`])} else ${block([statement])}`;
 }
 
-/** The body of a function that runs the step and gives its outcome, for a parallel group. */
+/** The statement for a step that can only fail. TypeScript has to be shown that nothing follows it. */
+export function emitFailingStep(outer: Emitter, step: Step): string {
+  const emitter = { ...outer, reader: step.id };
+  const hoisted = emitter.variables.of(step).filter(({ isHoisted }) => isHoisted);
+  return `throw ${call(emitter.module.use("errorOf"), assigned(hoisted, emitRun(emitter, step, "settle")))};`;
+}
+
+/** A function that runs the step and gives its outcome, for a parallel group or a clean-up. */
 export function emitStepFunction(outer: Emitter, step: Step): string {
   const emitter = { ...outer, reader: step.id };
-  const names = emitter.variables.of(step).map(({ name }) => name);
-  const mustSettle = emitter.variables.mustSettle(step);
-  const assigned = [...names, `await ${emitRun(emitter, step, mustSettle)}`].join(" = ");
-  const outcome = mustSettle
-    ? call(emitter.module.use("raise"), assigned)
-    : names.length > 0
-      ? `(${assigned})`
-      : assigned;
-  const { whole } = skipConditions(step);
-  return `async ${arrow("run", whole ? `${emitCondition(emitter, whole)} ? ${skip(step)} : ${outcome}` : outcome)}`;
+  const outcome = `(${emitOutcome(emitter, step, emitter.variables.of(step))})`;
+  const { whole: skipIf } = skipConditions(step);
+  return `async ${arrow("run", skipIf ? `${emitCondition(emitter, skipIf)} ? ${emitSkip(step)} : ${outcome}` : outcome)}`;
 }
 
-const skip = ({ id }: Step) => call("run.skip", literal(id));
+const emitSkip = ({ id }: Step) => call("run.skip", literal(id));
 
-function emitRun(emitter: Emitter, step: Step, mustSettle: boolean): string {
-  const method = mustSettle ? "settle" : isTolerant(step) ? "tolerate" : "step";
+const assigned = (targets: Variable[], promise: string) =>
+  [...targets.map(({ name }) => name), `await ${promise}`].join(" = ");
+
+/** Runs the step and stores its outcome in `targets`. A failure that is read later is stored before it is thrown. */
+function emitOutcome(emitter: Emitter, step: Step, targets: Variable[]): string {
+  if (emitter.variables.mustSettle(step))
+    return call(emitter.module.use("raise"), assigned(targets, emitRun(emitter, step, "settle")));
+  return assigned(targets, emitRun(emitter, step, isTolerant(step) ? "tolerate" : "step"));
+}
+
+function emitRun(emitter: Emitter, step: Step, method: Method): string {
   const callee = `run.${method}<${emitter.typeOf(step)}>`;
   const budget = optionalLiteral(step.budget);
-  if (step.fanOut)
-    return call(
-      callee,
-      literal(step.id),
-      arrow("", emitFanOut(emitter, step, step.fanOut)),
-      objectUnlessEmpty({ budget }),
-    );
+  if (step.fanOut) return emitStart(callee, step, emitFanOut(emitter, step, step.fanOut), { budget });
   const options = { ...emitOptions(emitter, step), budget, keepsResult: keepsResult(step) ? "true" : undefined };
-  return call(callee, literal(step.id), arrow("", emitAction(emitter, step)), objectUnlessEmpty(options));
+  return emitStart(callee, step, emitAction(emitter, step), options);
+}
+
+function emitStart(callee: string, { id }: Step, action: string, options: Options): string {
+  return call(callee, literal(id), arrow("", action), objectUnlessEmpty(options));
 }
 
 function emitAction(emitter: Emitter, step: Step): string {
@@ -65,33 +75,29 @@ function emitAction(emitter: Emitter, step: Step): string {
 }
 
 function emitFanOut(outer: Emitter, step: Step, { items, concurrency, key }: FanOut): string {
-  const { module, analysis } = outer;
-  const listType = analysis.expressions.get(items)?.type ?? ANY;
-  const itemType = itemOf(listType) ?? ANY;
-  const emitter = { ...outer, nullableItem: membersOf(itemType).some(({ kind }) => kind === "null") };
-  const resultType = module.type(`${step.id} item result`, analysis.steps.get(step)?.ownResult ?? ANY);
-  const callee = `run.${step.allowFailure ? "tolerate" : "step"}<${resultType}>`;
-  const start = call(
-    callee,
-    literal(step.id),
-    arrow("", emitAction(emitter, step)),
-    objectUnlessEmpty(emitOptions(emitter, step)),
-  );
+  const { module } = outer;
+  const itemType = itemOf(factsOf(outer, items).type) ?? ANY;
+  const emitter = { ...outer, nullableItem: hasNull(itemType) };
+  const callee = `run.${step.allowFailure ? "tolerate" : "step"}<${outer.ownTypeOf(step)}>`;
+  const start = emitStart(callee, step, emitAction(emitter, step), emitOptions(emitter, step));
   const { item: skipIf } = skipConditions(step);
   const settings = {
     concurrency: concurrency && emitNeeded(outer, concurrency),
     key: key && arrow("item, index", emitNeeded(emitter, key)),
   };
-  const each = `${module.use("each")}<${module.type(`${step.id} item`, itemType)}, ${outer.typeOf(step)}>`;
-  const body = skipIf
-    ? `async ${arrow("run, item, index", `${emitCondition(emitter, skipIf)} ? ${skip(step)} : ${start}`)}`
-    : arrow("run, item, index", start);
-  return call(each, emitAs(outer, items, { type: arrayOf(itemType) }), object(settings), body);
+  return call(
+    `${module.use("each")}<${module.type(`${step.id} item`, itemType)}, ${outer.typeOf(step)}>`,
+    emitAs(outer, items, { type: arrayOf(itemType) }),
+    object(settings),
+    skipIf
+      ? `async ${arrow("run, item, index", `${emitCondition(emitter, skipIf)} ? ${emitSkip(step)} : ${start}`)}`
+      : arrow("run, item, index", start),
+  );
 }
 
-function emitOptions(emitter: Emitter, step: Step): Record<string, string | undefined> {
+/** The runtime's `StepOptions`, as far as they concern one item of a fan-out. */
+function emitOptions(emitter: Emitter, step: Step): Options {
   const { doneIf, verify, failMessage } = step;
-  const isRead = emitter.variables.isRead(step);
   return {
     revision: optionalLiteral(revisionOf(step)),
     retry: optionalLiteral(step.retry),
@@ -102,7 +108,7 @@ function emitOptions(emitter: Emitter, step: Step): Record<string, string | unde
     rerun: optionalLiteral(step.rerun),
     recovery: optionalLiteral(step.recovery),
     doneIf: doneIf && arrow("", call(emitter.module.use("probe"), object(emitCommand(emitter, doneIf)))),
-    resultUnused: doneIf && !isRead ? "true" : undefined,
+    resultUnused: doneIf && !emitter.variables.isRead(step) ? "true" : undefined,
     verify: verify && arrow("result", array(verify.map((check) => emitVerification(emitter, check)))),
     failMessage: failMessage && !failsByJump(step) ? arrow("", emitText(emitter, failMessage)) : undefined,
   };

@@ -1,17 +1,26 @@
 // The code for steps that hold no other steps.
+
+import * as builtInTools from "../../../runtime-lib/tools/index.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
-import { PROCESS_RESULT } from "../../check/results.js";
+import { commandResult } from "../../check/results.js";
 import { type Schema, schemaOfType } from "../../ir/schema.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
+import { ANY } from "../../ir/types.js";
 import type { Group, Step, StepOf } from "../../ir/workflow.js";
 import { unreachable } from "../../unreachable.js";
 import { answerFormatOf } from "../answer-format.js";
 import { priceOf } from "../prices.js";
-import { call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
+import { surelyFits } from "../surely-fits.js";
+import { call, literal, longText, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emit, emitAs, emitCommand, emitCondition, emitNeeded, emitOptional, emitText } from "./expressions.js";
+import { factsOf } from "./expressions/facts.js";
+import { emitCondition } from "./expressions/operators.js";
+import { emitCommand, emitPrompt, emitText } from "./expressions/texts.js";
+import { emit, emitAs, emitNeeded, emitOptional } from "./expressions/values.js";
 import type { RuntimeValue } from "./module.js";
+
+const EFFECTS = new Map(Object.values(builtInTools).map(({ name, effect }) => [name, effect]));
 
 export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
   const { module } = emitter;
@@ -21,25 +30,12 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
       return emitTool(emitter, step);
     case "llm":
       return emitModelCall(emitter, step);
-    case "shell": {
-      // A person may give the result of an interrupted command, so one that asks before repeating needs a validator.
-      const needsValidator = !step.parse && (step.cache === false || step.recovery === "manual");
-      const settings = {
-        ...emitCommand(emitter, step.command),
-        cwd: step.cwd && emitText(emitter, step.cwd),
-        env: step.env && object(step.env.map(({ key, value }) => [key.text, emit(emitter, value)])),
-        stdin: step.stdin && emitNeeded(emitter, step.stdin),
-        parse: optionalLiteral(step.parse),
-        validate:
-          validatorOf(step.out) ??
-          (needsValidator ? module.validator("command", schemaOfType(PROCESS_RESULT)) : undefined),
-      };
-      return call(module.use("shell"), object(settings));
-    }
+    case "shell":
+      return emitShell(emitter, step);
     case "transform":
       return call(
         module.use("transform"),
-        literal(step.code.value),
+        longText(step.code.value),
         emitOptional(emitter, step.input) ?? "undefined",
         validatorOf(step.out),
       );
@@ -76,16 +72,39 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
   }
 }
 
-function emitTool(emitter: Emitter, { id, tool, args, out }: StepOf<"tool">): string {
+function emitShell(emitter: Emitter, step: StepOf<"shell">): string {
   const { module } = emitter;
-  const { input, output, runtime } = TOOLS.get(tool.text) ?? {};
-  const result = out?.json ?? (output && schemaOfType(output));
-  const validators = {
-    input: input?.fields.size ? module.validator(`${tool.text} arguments`, schemaOfType(input)) : undefined,
-    output: result && module.validator(out ? id : tool.text, result),
+  const { out, cwd, env, stdin } = step;
+  const settings = {
+    ...emitCommand(emitter, step.command),
+    cwd: cwd && emitText(emitter, cwd),
+    env: env && object(env.map(({ key, value }) => [key.text, emit(emitter, value)])),
+    stdin: stdin && emitNeeded(emitter, stdin),
+    parse: optionalLiteral(step.parse),
+    validate: out && !surelyFits(commandResult(step), out.json) ? module.validator(step.id, out.json) : undefined,
   };
-  const given = input ? emitAs(emitter, args, { type: input }) : emit(emitter, args);
-  return call(module.use("tool"), module.use(runtime as RuntimeValue), given, objectUnlessEmpty(validators));
+  return call(module.use("shell"), object(settings));
+}
+
+/** A tool gets only the validators that could have something to say. */
+function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
+  const { module } = emitter;
+  const { id, tool, args, out } = step;
+  const { input, output, runtime } = TOOLS.get(tool.text) ?? {};
+  const { type: given, presence } = factsOf(emitter, args);
+  const known = presence === "sure" ? given : ANY;
+  const takes = input && schemaOfType(input);
+  const gives = out?.json ?? (output && schemaOfType(output));
+  // After an interruption, a person or a `done_if` may supply the result.
+  const mayBeSupplied =
+    EFFECTS.get(tool.text) !== "none" || step.doneIf || step.cache === false || step.recovery === "manual";
+  const checksResult = gives && (mayBeSupplied || !surelyFits(output ?? known, gives));
+  const validators = {
+    input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,
+    output: checksResult ? module.validator(out ? id : tool.text, gives) : undefined,
+  };
+  const code = input ? emitAs(emitter, args, { type: input }) : emit(emitter, args);
+  return call(module.use("tool"), module.use(runtime as RuntimeValue), code, objectUnlessEmpty(validators));
 }
 
 function emitModelCall(emitter: Emitter, step: StepOf<"llm">): string {
@@ -101,9 +120,9 @@ function emitModelCall(emitter: Emitter, step: StepOf<"llm">): string {
     temperature: optionalLiteral(temperature),
   });
   const request = object({
-    prompt: emitText(emitter, step.prompt, { isPrompt: true }),
+    prompt: emitPrompt(emitter, step.prompt),
     input: emitOptional(emitter, step.input),
-    docs: step.docs ? module.constant("docs", literal(step.docs)) : undefined,
+    docs: step.docs ? module.constant("docs", longText(step.docs)) : undefined,
     format: module.constant(`${step.id} format`, literal(answerFormatOf(step)), module.useType("AnswerFormat")),
     validate: module.validator(step.id, step.schema.json),
   });

@@ -3,7 +3,9 @@ import type { Verification } from "../../ir/workflow.js";
 import { unreachable } from "../../unreachable.js";
 import { call, literal, object, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emit, emitCommand, emitCondition, emitText } from "./expressions.js";
+import { emitCondition } from "./expressions/operators.js";
+import { emitCommand, emitText } from "./expressions/texts.js";
+import { emit } from "./expressions/values.js";
 
 export function emitVerification(emitter: Emitter, check: Verification): string {
   const code = emitCheck(emitter, check);

@@ -1,9 +1,11 @@
 import type { Analysis } from "../../check/analysis.js";
+import { itemOf } from "../../check/members.js";
 import { ANY, typeOfValue } from "../../ir/types.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
 import { array, block, call, literal, object } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emitAs } from "./expressions.js";
+import { hasNull } from "./expressions/facts.js";
+import { emitAs } from "./expressions/values.js";
 import { declarations, emitSequence } from "./groups.js";
 import type { ProgramModule } from "./module.js";
 import { emitStepFunction } from "./steps.js";
@@ -26,7 +28,13 @@ export function emitBody(
     variables: new Variables(workflow, analysis, module.names),
     reader: "$output",
     typeOf(step) {
-      const name = types.get(step) ?? module.type(step.id, analysis.steps.get(step)?.result ?? ANY);
+      const own = emitter.ownTypeOf(step);
+      if (!step.fanOut) return own;
+      const items = itemOf(analysis.steps.get(step)?.result ?? ANY) ?? ANY;
+      return hasNull(items) ? `(${own} | null)[]` : `${own}[]`;
+    },
+    ownTypeOf(step) {
+      const name = types.get(step) ?? module.type(step.id, analysis.steps.get(step)?.ownResult ?? ANY);
       types.set(step, name);
       return name;
     },
@@ -44,7 +52,7 @@ export function emitBody(
   const main = emitSequence(emitter, undefined, () => {
     const given = output ? emitAs(emitter, output, { type: analysis.outputs }) : "{}";
     return [
-      `return ${call("run.outputs", given, outputs && module.validator(`${workflow.name} outputs`, outputs.json))};`,
+      `\nreturn ${call("run.outputs", given, outputs && module.validator(`${workflow.name} outputs`, outputs.json))};`,
     ];
   });
   const endings = cleanups.map(({ on, step }) => object({ on: literal(on), start: emitStepFunction(emitter, step) }));

@@ -1,6 +1,7 @@
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
+import { slimSdks } from "./slim-sdks.js";
 
 export const VALIDATORS_MODULE = "wfc:validators";
 
@@ -52,7 +53,7 @@ export async function bundleScript(program: string, validators: string): Promise
     absWorkingDir: root,
     stdin: { contents: program, loader: "ts", resolveDir: root },
     alias: { [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },
-    plugins: [validatorsModule],
+    plugins: [validatorsModule, slimSdks],
   });
   return outputFiles.map((file) => file.text).join("");
 }

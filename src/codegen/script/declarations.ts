@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
-import { ANY, type Type } from "../../ir/types.js";
 import { inPackage } from "../../package-root.js";
 import { declareTypes } from "../program/interfaces.js";
-import { BANNER, type Program, print, RUNTIME_MODULE } from "../program/program.js";
+import { format } from "../program/print.js";
+import { BANNER, type Program, RUNTIME_MODULE } from "../program/program.js";
 
 /** The script's `.d.mts`. Like the script, it needs nothing installed. */
 export async function scriptDeclarations({ publicTypes }: Program): Promise<string> {
-  const inputs: Type = publicTypes.get("Arguments") ?? ANY;
+  const { inputs, outputs } = publicTypes;
   const isOptional = inputs.kind === "object" && [...inputs.fields.values()].every((field) => field.optional);
   const types = await declareTypes(
     new Map([
       ["Inputs", inputs],
-      ["Outputs", publicTypes.get("Outputs") ?? ANY],
+      ["Outputs", outputs],
     ]),
   );
   const api = readFileSync(inPackage("dist", "runtime-lib", "api.d.ts"), "utf8");
@@ -20,7 +20,7 @@ export async function scriptDeclarations({ publicTypes }: Program): Promise<stri
     `export function run(inputs${isOptional ? "?" : ""}: Inputs, options?: RunOptions): Promise<RunResult<Outputs>>;`,
     "export function run(inputs: undefined, options: RunOptions & { resume: string | true }): Promise<RunResult<Outputs>>;",
   ];
-  return print([BANNER, types, "export type Untyped = any;", api.trim(), ...run], true);
+  return format([BANNER, types, "export type Untyped = any;", api.trim(), run.join("\n")].join("\n\n"));
 }
 
 export function validatorDeclarations({ validators }: Program): string {

@@ -1,0 +1,43 @@
+// Keeps what a model step never runs out of its script, which halves both its size and its start-up time.
+// The tests run every provider's SDK with these edits, and so catch a release that they no longer fit.
+import { readFile } from "node:fs/promises";
+import type { Plugin } from "esbuild";
+
+const SDK_ENTRY = /[\\/]node_modules[\\/](ai|@ai-sdk[\\/][\w-]+)[\\/]dist[\\/]index\.mjs$/;
+
+/** esbuild can drop unused parts of a namespace import, but not of zod's `z` object, which holds 50 locales. */
+const withZodNamespace = (code: string) =>
+  code.replace(
+    /^import \{ z(?: as (\w+))? \} from "zod(?:\/v4)?";$/gm,
+    (_, name = "z") => `import * as ${name} from "zod/v4";`,
+  );
+
+/** `ai` imports the gateway for models that are given as strings, which wfc never does. */
+const withoutGateway = (code: string) => code.replaceAll('from "@ai-sdk/gateway";', 'from "wfc:no-gateway";');
+
+const NO_GATEWAY = `
+  export const gateway = undefined, createGateway = undefined;
+  export class GatewayError { static isInstance = () => false; }
+  export const GatewayAuthenticationError = GatewayError;
+`;
+
+/** The SDKs only keep lower-case names in `Headers`, and the first use of the real one loads all of Node's `fetch`. */
+const PLAIN_HEADERS = `
+  class Headers extends Map {
+    constructor(fields = {}) { super(Symbol.iterator in fields ? fields : Object.entries(fields)); }
+  }
+`;
+
+export const slimSdks: Plugin = {
+  name: "slim-sdks",
+  setup(bundler) {
+    bundler.onLoad({ filter: SDK_ENTRY }, async ({ path }) => {
+      const code = withZodNamespace(await readFile(path, "utf8"));
+      const name = SDK_ENTRY.exec(path)?.[1] ?? "";
+      if (name === "ai") return { contents: withoutGateway(code) };
+      return { contents: name.endsWith("provider-utils") ? PLAIN_HEADERS + code : code };
+    });
+    bundler.onResolve({ filter: /^wfc:no-gateway$/ }, ({ path }) => ({ path, namespace: "no-gateway" }));
+    bundler.onLoad({ filter: /./, namespace: "no-gateway" }, () => ({ contents: NO_GATEWAY }));
+  },
+};
