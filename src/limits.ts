@@ -8,6 +8,8 @@ export const LIMITS = {
   expandedValues: 100_000,
   /** Imports and calls, one through another. */
   includeDepth: 32,
+  /** Calls of its own functions and of `sh -c` that one command makes, where it is given values. */
+  shellCalls: 10_000,
   /** Combinations of conditions that the flow analysis tells apart. */
   flowStates: 1_000_000,
 };

@@ -1,7 +1,8 @@
-// Follows values to the places where a shell would run them: directly, through variables, or through a pipe.
-import { type Command, forEachChild, parse, type SyntaxNode, type Word } from "unbash";
+// Follows values to the places where a shell would run them: directly, or through variables, pipes, functions and files.
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { type Entry, type Expression, someTerm } from "../ir/expressions.js";
-import { ARITHMETIC_FORM, type Evaluation, evaluationsIn } from "./evaluators.js";
+import { LIMITS, LimitExceeded } from "../limits.js";
+import { ARITHMETIC_FORM, type Evaluation, type Invocation, invocationOf } from "./evaluators.js";
 import type { Hazard } from "./hazards.js";
 import { isOneMark, type MarkedCommand, marksIn } from "./marks.js";
 
@@ -11,6 +12,24 @@ export interface Supplied {
   stdin?: Expression;
 }
 
+/** The values that may be part of a word, a variable or a stream. */
+type Values = readonly Expression[];
+
+/** A word of a command, without its quotes. */
+interface Argument {
+  text: string;
+  values: Values;
+}
+
+const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
+const PRINTS_ARGUMENTS = /^(echo|printf)$/;
+/** Nothing of their input is in their output. */
+const SUMS_UP = /^(wc|cksum|md5sum|sha\d*sum)$/;
+const ONE_EXPANSION = /^\$([\w@*]+|\{[\w@*]+\}|\(.*\))$|^`.*`$/s;
+
+const merge = (...lists: Values[]): Values => [...new Set(lists.flat())];
+const isData = (value: Expression) => someTerm(value, (term) => term.kind !== "literal" && term.kind !== "template");
+
 /** The author's explicit choice to run what the caller gives. */
 export function isTrustedAsCode(value: Expression): boolean {
   if (value.kind !== "member") return value.kind === "literal";
@@ -19,120 +38,203 @@ export function isTrustedAsCode(value: Expression): boolean {
     : isTrustedAsCode(value.object);
 }
 
-const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
-/** These pass on what they are given, so their arguments are as good as their output. */
-const PASSES_ARGUMENTS = /^(echo|printf)$/;
-
 export function findEvaluations(script: SyntaxNode, marked: MarkedCommand, { env = [], stdin }: Supplied): Hazard[] {
-  const hazards: Hazard[] = [];
-  const isData = (value: Expression) => someTerm(value, (term) => term.kind !== "literal" && term.kind !== "template");
-  /** The values that each variable may hold. */
-  const held = new Map(env.map(({ key, value }) => [key.text, [value].filter(isData)]));
-  const marks = (text: string) =>
-    marksIn(text)
-      .flatMap((mark) => marked.values[mark] ?? [])
-      .filter(isData);
+  const tracer = new Tracer(marked, stdin);
+  for (const { key, value } of env) tracer.assign(key.text, [value].filter(isData));
+  tracer.run(script, stdin ? [stdin].filter(isData) : []);
+  return tracer.hazards;
+}
 
-  /** The values that end up in what `node` expands to. */
-  function valuesIn(node: SyntaxNode): Expression[] {
-    if (node.type === "SimpleExpansion") return held.get(node.text.slice(1)) ?? [];
-    if (node.type === "ArithmeticExpansion" || (node.type === "ParameterExpansion" && node.prefix === "#")) return [];
-    if (node.type === "Command") return outputOf(node);
-    const found = node.type === "ParameterExpansion" ? [...(held.get(node.parameter) ?? [])] : [];
-    let isLeaf = true;
-    forEachChild(node, (child) => {
-      isLeaf = false;
-      found.push(...valuesIn(child));
-    });
-    return isLeaf && "text" in node ? [...found, ...marks(node.text)] : found;
+/** Goes through a script as a shell would, with sets of values in place of texts, and takes every branch. */
+class Tracer {
+  readonly hazards: Hazard[] = [];
+  private readonly variables = new Map<string, Values>();
+  private readonly files = new Map<string, Values>();
+  private readonly functions = new Map<string, SyntaxNode>();
+  /** `$0`, `$1` and so on. */
+  private parameters: Values[] = [];
+  private readonly entered = new Set<SyntaxNode | string>();
+  private calls = 0;
+
+  constructor(
+    private readonly marked: MarkedCommand,
+    private readonly stdin: Expression | undefined,
+  ) {}
+
+  assign(name: string, values: Values): void {
+    this.variables.set(name, merge(this.variables.get(name) ?? [], values));
   }
 
-  /** The values that a command may write out again. */
-  function outputOf(command: Command): Expression[] {
-    const passed = PASSES_ARGUMENTS.test(command.name?.value ?? "") ? command.args.flatMap(valuesIn) : [];
-    return [...passed, ...redirectedInto(command)];
-  }
-
-  function redirectedInto({ redirects }: Command): Expression[] {
-    return redirects.flatMap((redirect) => (redirect.type === "Redirect" ? [] : valuesIn(redirect)));
-  }
-
-  function report({ kind, by, safeForm }: Omit<Evaluation, "code">, values: Expression[]): void {
-    for (const value of new Set(values))
-      hazards.push(
-        kind === "interpreted"
-          ? { kind, value, by: by.split(" ")[0] ?? by }
-          : { kind, value, by: `\`${by}\``, safeForm },
-      );
-  }
-
-  function inspectCommand(command: Command, piped: Expression[]): void {
-    const nodes = [...(command.name ? [command.name] : []), ...command.args];
-    const words = nodes.map((node) => (node.type === "Word" ? node.value : node.text));
-    const input = [...piped, ...redirectedInto(command)];
-    if (words[0] === "read") for (const name of words.slice(1)) held.set(name, input);
-    for (const evaluation of evaluationsIn(words)) {
-      const isWhole = evaluation.code.length === 1 && evaluation.kind !== "arithmetic";
-      for (const index of evaluation.code) {
-        const [node, word = ""] = [nodes[index], words[index]];
-        const values = node ? valuesIn(node) : [];
-        const isAlone = isOneMark(word) || /^\$(\w+|\{\w+\})$/.test(word);
-        if (!(isWhole && isAlone && values.every(isTrustedAsCode))) report(evaluation, values);
-        // `xargs -I{}` pastes its input into the code.
-        const token = words.includes("xargs")
-          ? /(?:^| )-I ?(\S+)/.exec(words.slice(0, index).join(" "))?.[1]
-          : undefined;
-        if (token && word.includes(token)) report(evaluation, input);
-        if (evaluation.by.endsWith("sh -c")) inspectNested(word, nodes.slice(index + 1).map(valuesIn));
+  /** Gives what a command prints, or what a word expands to. */
+  run(node: SyntaxNode, input: Values): Values {
+    switch (node.type) {
+      case "Command":
+        return this.redirected(node.redirects, input, (own) => this.command(node, own));
+      case "Redirected":
+        return this.redirected(node.redirects, input, (own) => this.run(node.command, own));
+      case "Pipeline":
+        return node.commands.reduce((flowing, command) => this.run(command, flowing), input);
+      case "Function":
+        this.functions.set(node.name.value, node.body);
+        this.call(node.body, [], []);
+        return [];
+      case "For":
+        this.assign(node.name.value, node.wordlist?.flatMap((word) => this.run(word, input)) ?? this.read("@"));
+        return this.run(node.body, input);
+      case "Assignment":
+        this.assign(node.name, this.run(node.value, input));
+        return this.read(node.name);
+      case "SimpleExpansion":
+        return this.read(node.text.slice(1));
+      case "ParameterExpansion":
+        return node.prefix === "#" ? [] : merge(this.read(node.parameter), this.parts(node, input));
+      case "ArithmeticExpansion":
+        this.parts(node, input);
+        return [];
+      case "ArithmeticWord":
+        this.reportArithmetic("$((…))", node.parts ? this.parts(node, input) : this.read(node.value.replace("$", "")));
+        return [];
+      case "ArithmeticCommandExpansion":
+        this.reportArithmetic("$((…))", this.parts(node, input));
+        return [];
+      case "TestBinary": {
+        const values = this.parts(node, input);
+        if (COMPARES_NUMBERS.test(node.operator)) this.reportArithmetic(`[[ ${node.operator} ]]`, values);
+        return [];
       }
-      if (evaluation.readsInput)
-        report(
-          evaluation,
-          input.filter((value) => !(value === stdin && isTrustedAsCode(value))),
-        );
+      default:
+        return this.parts(node, input);
     }
   }
 
-  /** The code of `sh -c` may in turn evaluate its own arguments. */
-  function inspectNested(code: string, args: Expression[][]): void {
-    if (marksIn(code).length > 0 || args.every((values) => values.length === 0)) return;
-    for (const [position, values] of args.entries()) held.set(String(position), values);
-    for (const name of ["@", "*"]) held.set(name, args.slice(1).flat());
-    visit(parse(code), []);
-    for (const name of [...args.keys(), "@", "*"]) held.delete(String(name));
+  private parts(node: SyntaxNode, input: Values): Values {
+    const found: Values[] = [];
+    forEachChild(node, (child) => void found.push(this.run(child, input)));
+    if (found.length > 0 || !("text" in node)) return merge(...found);
+    return marksIn(node.text)
+      .flatMap((mark) => this.marked.values[mark] ?? [])
+      .filter(isData);
   }
 
-  function inspectArithmetic(by: string, text: string): void {
-    const names = text.match(/[A-Za-z_]\w*/g) ?? [];
-    report(
-      { kind: "arithmetic", by, safeForm: ARITHMETIC_FORM },
-      names.flatMap((name) => held.get(name) ?? []),
+  private read(name: string): Values {
+    if (name === "@" || name === "*") return merge(...this.parameters.slice(1));
+    return (/^\d+$/.test(name) ? this.parameters[Number(name)] : this.variables.get(name)) ?? [];
+  }
+
+  private redirected(redirects: readonly Redirection[], input: Values, run: (input: Values) => Values): Values {
+    let own = input;
+    let outputFile: string | undefined;
+    for (const redirect of redirects) {
+      const values = this.run(redirect, input);
+      if (redirect.type !== "Redirect") own = values;
+      else if (redirect.operator === "<") own = this.contentOf(redirect.target?.value);
+      else if (/^>[>|]?$/.test(redirect.operator) && !redirect.descriptor) outputFile = redirect.target?.value;
+    }
+    const output = run(own);
+    if (outputFile === undefined) return output;
+    this.write(outputFile, output);
+    return [];
+  }
+
+  private contentOf(path = ""): Values {
+    return this.files.get(path.replace(/^\.\//, "")) ?? [];
+  }
+
+  private write(path: string, values: Values): void {
+    this.files.set(path.replace(/^\.\//, ""), merge(this.contentOf(path), values));
+  }
+
+  private command(command: Command, input: Values): Values {
+    for (const part of command.prefix) if (part.type === "Assignment") this.run(part, input);
+    if (!command.name) return [];
+    const words = [command.name, ...command.args].map(
+      (node): Argument => ({ text: node.type === "Word" ? node.value : node.text, values: this.run(node, input) }),
+    );
+    const invocation = invocationOf(words.map(({ text }) => text));
+    for (const { text, values } of words.slice(0, invocation.program)) {
+      if (/^\w+=/.test(text)) this.assign(text.slice(0, text.indexOf("=")), values);
+    }
+    const given = withInput(words, invocation, input);
+    for (const evaluation of invocation.evaluations) this.evaluate(evaluation, given, input);
+    const [program, ...args] = given.slice(invocation.program);
+    return this.output(program?.text ?? "", args, input);
+  }
+
+  private output(program: string, args: Argument[], input: Values): Values {
+    const body = this.functions.get(program);
+    const values = args.map((argument) => argument.values);
+    if (body) return this.call(body, [[], ...values], input);
+    if (program === "set" && args[0]?.text === "--") this.parameters = values;
+    for (const { text } of args) {
+      if (program === "read") this.assign(text, input);
+      if (program === "tee") this.write(text, input);
+    }
+    if (SUMS_UP.test(program)) return [];
+    return PRINTS_ARGUMENTS.test(program)
+      ? merge(...values)
+      : merge(input, ...args.map(({ text }) => this.contentOf(text)));
+  }
+
+  private evaluate(evaluation: Evaluation, words: Argument[], input: Values): void {
+    const { kind, code, file, readsInput } = evaluation;
+    const pieces = code.flatMap((position) => words[position] ?? []);
+    const [first] = pieces;
+    const values = merge(...pieces.map((piece) => piece.values));
+    const isWhole = first && pieces.length === 1 && (isOneMark(first.text) || ONE_EXPANSION.test(first.text));
+    // In `./scripts/VALUE.sh`, the author has said what can run.
+    if (kind === "program" && !isWhole) this.report({ ...evaluation, ...RUNNING_A_FILE }, this.contentOf(first?.text));
+    else if (kind === "arithmetic" || !isWhole || !values.every(isTrustedAsCode)) this.report(evaluation, values);
+
+    const script = words[file ?? -1];
+    if (script) this.report(evaluation, script.text.startsWith("<(") ? script.values : this.contentOf(script.text));
+    if (readsInput)
+      this.report(
+        evaluation,
+        input.filter((value) => value !== this.stdin || !isTrustedAsCode(value)),
+      );
+
+    // Code that holds no value may still evaluate its variables and arguments.
+    if (values.length > 0 || !(evaluation.passesArguments || evaluation.by === "eval")) return;
+    const parameters = words.slice((code[0] ?? 0) + 1).map((word) => word.values);
+    this.call(
+      pieces.map(({ text }) => text).join(" "),
+      evaluation.passesArguments ? parameters : this.parameters,
+      input,
     );
   }
 
-  function visit(node: SyntaxNode, piped: Expression[]): void {
-    if (node.type === "Pipeline") {
-      let flowing = piped;
-      for (const command of node.commands) {
-        visit(command, flowing);
-        flowing = [...flowing, ...valuesIn(command)];
-      }
-      return;
-    }
-    if (node.type === "Assignment") held.set(node.name, [...(held.get(node.name) ?? []), ...valuesIn(node.value)]);
-    if (node.type === "For") held.set(node.name.value, (node.wordlist ?? []).flatMap(valuesIn));
-    if (node.type === "ArithmeticWord" && !node.parts?.some((part) => part.type === "CommandExpansion"))
-      inspectArithmetic("$((…))", node.value.replace(/\$\{#\w+\}/g, ""));
-    if (node.type === "TestBinary" && COMPARES_NUMBERS.test(node.operator)) {
-      report(
-        { kind: "arithmetic", by: `[[ ${node.operator} ]]`, safeForm: ARITHMETIC_FORM },
-        [node.left, node.right].flatMap((side: Word) => valuesIn(side)),
-      );
-    }
-    forEachChild(node, (child) => visit(child, piped));
-    if (node.type === "Command") inspectCommand(node, piped);
+  private call(code: SyntaxNode | string, parameters: Values[], input: Values): Values {
+    if (this.entered.has(code)) return [];
+    if (++this.calls > LIMITS.shellCalls || this.entered.size > LIMITS.nesting) throw new LimitExceeded();
+    const outer = this.parameters;
+    this.parameters = parameters;
+    this.entered.add(code);
+    const output = this.run(typeof code === "string" ? parse(code) : code, input);
+    this.entered.delete(code);
+    this.parameters = outer;
+    return output;
   }
 
-  visit(script, stdin ? [stdin].filter(isData) : []);
-  return hazards;
+  private reportArithmetic(by: string, values: Values): void {
+    this.report({ kind: "arithmetic", by, safeForm: ARITHMETIC_FORM }, values);
+  }
+
+  private report({ kind, by, safeForm }: Pick<Evaluation, "kind" | "by" | "safeForm">, values: Values): void {
+    for (const value of values) {
+      if (kind === "interpreted") this.hazards.push({ kind, value, by: by.split(" ")[0] ?? by });
+      else this.hazards.push({ kind, value, by: `\`${by}\``, safeForm });
+    }
+  }
+}
+
+const RUNNING_A_FILE = {
+  kind: "evaluated",
+  safeForm: 'Keep it out of the script\'s file. Pass it as an argument, and read `"$1"` there.',
+} as const;
+
+/** The words as `xargs` completes them from its input. */
+function withInput(words: Argument[], { inputToken, program }: Invocation, input: Values): Argument[] {
+  if (inputToken === undefined) return words;
+  if (inputToken === "") return [...words, ...(program < words.length ? [{ text: "$@", values: input }] : [])];
+  return words.map((word) => (word.text.includes(inputToken) ? { ...word, values: merge(word.values, input) } : word));
 }

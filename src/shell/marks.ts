@@ -1,7 +1,7 @@
 import type { Command, Expression } from "../ir/expressions.js";
 
 /** Private-use characters, which a shell parser takes as part of a word. */
-const MARK = /\uE000(\d+)\uE001/g;
+const MARK = /\uE000\d+\uE001/g;
 
 /** A command as plain shell, with a mark where each value goes. */
 export class MarkedCommand {
@@ -36,7 +36,7 @@ export class MarkedCommand {
 }
 
 export function marksIn(text: string): number[] {
-  return Array.from(text.matchAll(MARK), (match) => Number(match[1]));
+  return text.match(MARK)?.map((mark) => Number(mark.slice(1, -1))) ?? [];
 }
 
 export function isOneMark(text: string): boolean {

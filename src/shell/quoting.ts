@@ -1,5 +1,5 @@
 // Turns each mark into a read of a shell variable, spelt for the quotes that it stands in.
-import { forEachChild, type HereDoc, type SyntaxNode } from "unbash";
+import { forEachChild, type HereDoc, type ParameterExpansionPart, type SyntaxNode } from "unbash";
 import { marksIn, replaceMarks } from "./marks.js";
 
 export type Quoting =
@@ -7,8 +7,11 @@ export type Quoting =
   | "double"
   | "single"
   | "ansi-c"
-  /** The word of `${name:-word}` or `${name#word}` inside double quotes, where only inner quotes keep a value literal. */
+  | "document"
+  /** The word of `${name:-word}` inside double quotes or a here-document, where single quotes are plain text. */
   | "operand"
+  /** The word of `${name#word}` in a here-document, where dash takes even a quoted value as a pattern. */
+  | "pattern"
   | "arithmetic"
   | "name"
   | "delimiter";
@@ -37,7 +40,7 @@ export function layOut(script: SyntaxNode, source: string): Layout {
     if (node.type === "ParameterExpansion") {
       assign(node.text, "name");
       if (node.index) visit(node.index, "arithmetic", own);
-      quoting = node.operation?.type === "Slice" ? "arithmetic" : outer === "double" ? "operand" : outer;
+      quoting = operandQuoting(node, outer);
       if (node.operation && node.operation.type !== "Unknown") visit(node.operation, quoting, own);
       return;
     }
@@ -50,17 +53,25 @@ export function layOut(script: SyntaxNode, source: string): Layout {
   return layout;
 }
 
+function operandQuoting({ operation }: ParameterExpansionPart, outer: Quoting): Quoting {
+  if (operation?.type === "Slice") return "arithmetic";
+  if (outer !== "double" && outer !== "document" && outer !== "operand") return outer;
+  if (operation?.type === "Default") return "operand";
+  return outer === "document" ? "pattern" : "bare";
+}
+
 function quotingInside(node: SyntaxNode, outer: Quoting): Quoting {
   if (node.type === "Script") return "bare";
-  if (outer === "arithmetic" || outer === "name") return outer;
+  if (outer === "arithmetic" || outer === "name" || outer === "pattern") return outer;
   if (node.type.startsWith("Arithmetic") && node.type !== "ArithmeticFor") return "arithmetic";
   switch (node.type) {
     case "DoubleQuoted":
     case "LocaleString":
-    case "HereDocBody":
       return "double";
+    case "HereDocBody":
+      return "document";
     case "SingleQuoted":
-      return "single";
+      return outer === "operand" ? outer : "single";
     case "AnsiCQuoted":
       return "ansi-c";
     case "HereDocDelimiter":
@@ -89,7 +100,7 @@ export function substitute(
     const read = `\${${variableOf(mark)}}`;
     if (quoting === "single") return `${before}'"${read}"'`;
     if (quoting === "ansi-c") return `${literally(before, true)}'"${read}"$'`;
-    const isQuoted = quoting === "double" || quoting === "arithmetic";
+    const isQuoted = quoting === "double" || quoting === "document" || quoting === "arithmetic";
     return literally(before, quoting !== "bare") + (isQuoted ? read : `"${read}"`);
   });
 }
@@ -110,7 +121,10 @@ function unquoteDocuments(source: string, documents: HereDoc[]): string {
     { pos: body.pos, end: body.end, text: source.slice(body.pos, body.end).replace(/[\\$`]/g, "\\$&") },
     ...(closing ? [{ pos: closing.pos, end: closing.end, text: name }] : []),
   ]);
-  return edits
-    .sort((a, b) => b.pos - a.pos)
-    .reduce((text, edit) => text.slice(0, edit.pos) + edit.text + text.slice(edit.end), source);
+  let [edited, at] = ["", 0];
+  for (const { pos, end, text } of edits.sort((a, b) => a.pos - b.pos)) {
+    edited += source.slice(at, pos) + text;
+    at = end;
+  }
+  return edited + source.slice(at);
 }

@@ -1,6 +1,6 @@
 import { forEachChild, type SyntaxNode } from "unbash";
 import type { Hazard } from "./hazards.js";
-import { type MarkedCommand, marksIn } from "./marks.js";
+import type { MarkedCommand } from "./marks.js";
 
 const BUILT_INS = new Set(
   ". : [ alias break cd command continue echo eval exec exit export false getopts hash kill local printf pwd read readonly return set shift test times trap true type ulimit umask unset wait".split(
@@ -21,8 +21,15 @@ export function inspectSyntax(script: SyntaxNode, marked: MarkedCommand): { haza
   function visit(node: SyntaxNode, outer: SyntaxNode | undefined): void {
     const place = outer ?? node;
     if (node.type === "Script") {
-      for (const { message, pos } of node.errors ?? [])
-        hazards.push({ kind: "syntax", problem: message, ...stretch(outer?.pos ?? pos, (outer?.pos ?? pos) + 1) });
+      const [error] = node.errors ?? [];
+      const start = outer?.pos ?? error?.pos ?? 0;
+      const length = /token '(.+)'/.exec(error?.message ?? "")?.[1]?.length ?? 1;
+      if (error)
+        hazards.push({
+          kind: "syntax",
+          problem: error.message.replace(/'(.+?)'/g, "`$1`"),
+          ...stretch(start, start + length),
+        });
     }
     if (node.type === "HereDoc" && node.delimiter && !node.closing) {
       hazards.push({
@@ -32,13 +39,7 @@ export function inspectSyntax(script: SyntaxNode, marked: MarkedCommand): { haza
       });
     }
     if (node.type === "Function") functions.add(node.name.value);
-    if (
-      node.type === "Command" &&
-      node.name &&
-      /^[\w./+-]+$/.test(node.name.value) &&
-      marksIn(node.name.value).length === 0
-    )
-      programs.add(node.name.value);
+    if (node.type === "Command" && node.name && /^[\w./+-]+$/.test(node.name.value)) programs.add(node.name.value);
     const bashism = bashismOf(node);
     if (bashism)
       hazards.push({ kind: "bash", feature: bashism[0], instead: bashism[1], ...stretch(place.pos, place.end) });

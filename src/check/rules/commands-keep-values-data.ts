@@ -1,8 +1,10 @@
-import type { Command, Expression } from "../../ir/expressions.js";
+import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import type { Command } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { spanWithin } from "../../ir/source.js";
-import { NUMBER } from "../../ir/types.js";
+import { ANY, membersOf, NUMBER, type Type } from "../../ir/types.js";
 import { allSteps, commandsOf } from "../../ir/walk.js";
+import { LIMITS, LimitExceeded } from "../../limits.js";
 import { compileCommand } from "../../shell/compile.js";
 import type { Hazard } from "../../shell/hazards.js";
 import { findMismatch } from "../compare.js";
@@ -10,40 +12,52 @@ import type { Rule } from "./rule.js";
 
 /** Compiles each command, and reports what is no shell, and values that a shell would run. */
 export const commandsKeepValuesData: Rule = ({ workflow, analysis, diagnostics }) => {
-  const isNumber = (value: Expression) => {
-    const type = analysis.expressions.get(value)?.type;
-    return type !== undefined && type.kind !== "any" && !findMismatch(type, NUMBER, "assignable");
-  };
-
-  function report({ text }: Command, hazard: Hazard): void {
-    if (hazard.kind === "syntax" || hazard.kind === "bash") {
-      const span = spanWithin(text, hazard.start, hazard.end);
-      if (hazard.kind === "syntax") diagnostics.add("shell-syntax", span, hazard);
-      else diagnostics.add("not-posix", span, hazard);
-      return;
-    }
-    const { span } = hazard.value;
-    const value = formatExpression(hazard.value);
-    if (hazard.kind === "misplaced") diagnostics.add("misplaced-value", span, hazard);
-    else if (hazard.kind === "interpreted") {
-      if (!isNumber(hazard.value)) diagnostics.add("interpreted-value", span, { value, by: hazard.by });
-    } else if (hazard.kind === "evaluated" || !isNumber(hazard.value)) {
-      diagnostics.add("evaluated-value", span, {
-        value,
-        by: hazard.by,
-        safeForm: hazard.safeForm.replaceAll("VALUE", () => `{{ ${value} }}`),
-      });
-    }
-  }
-
   for (const step of allSteps(workflow)) {
     for (const command of commandsOf(step)) {
       if (command.placeholders.some(({ value }) => value.kind === "invalid")) continue;
       const supplied =
         step.kind === "shell" ? { env: step.env, stdin: command === step.command ? step.stdin : undefined } : {};
-      const { script, hazards } = compileCommand(command, supplied);
-      analysis.scripts.set(command, script);
-      for (const hazard of hazards) report(command, hazard);
+      try {
+        const { script, hazards } = compileCommand(command, supplied);
+        analysis.scripts.set(command, script);
+        for (const hazard of hazards) {
+          const type = "value" in hazard ? analysis.expressions.get(hazard.value)?.type : undefined;
+          if (!isHarmless(hazard, type ?? ANY)) report(command, hazard, diagnostics);
+        }
+      } catch (error) {
+        if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
+        const what = `a command that nests too deep, or calls its own functions more than ${LIMITS.shellCalls} times`;
+        diagnostics.add("limit-exceeded", command.text.span, { what });
+      }
     }
   }
 };
+
+function isHarmless({ kind }: Hazard, type: Type): boolean {
+  if (kind === "program") return membersOf(type).every((member) => member.kind === "literal");
+  const isNumber = type.kind !== "any" && !findMismatch(type, NUMBER, "assignable");
+  return isNumber && (kind === "arithmetic" || kind === "interpreted");
+}
+
+function report({ text }: Command, hazard: Hazard, diagnostics: Diagnostics): void {
+  switch (hazard.kind) {
+    case "syntax":
+      diagnostics.add("shell-syntax", spanWithin(text, hazard.start, hazard.end), hazard);
+      break;
+    case "bash":
+      diagnostics.add("not-posix", spanWithin(text, hazard.start, hazard.end), hazard);
+      break;
+    case "misplaced":
+      diagnostics.add("misplaced-value", hazard.value.span, hazard);
+      break;
+    case "interpreted":
+      diagnostics.add("interpreted-value", hazard.value.span, { value: formatExpression(hazard.value), by: hazard.by });
+      break;
+    default: {
+      const value = formatExpression(hazard.value);
+      const safeForm = hazard.safeForm.replaceAll("VALUE", () => `{{ ${value} }}`);
+      const by = hazard.kind === "program" ? undefined : hazard.by;
+      diagnostics.add("evaluated-value", hazard.value.span, { value, by, safeForm });
+    }
+  }
+}

@@ -23,12 +23,12 @@ export const COMMANDS = {
     }),
     example: { workflow: commandStep("look", "[ -f README.md ]"), fix: ["[[ -f README.md ]]", "[ -f README.md ]"] },
   }),
-  "evaluated-value": define<{ value: string; by: string; safeForm: string }>({
+  "evaluated-value": define<{ value: string; by: string | undefined; safeForm: string }>({
     severity: "error",
     explanation:
-      "A value reaches a command as data, whatever it holds. Some commands then run their data as shell code: `eval`, `sh -c`, `ssh`, a shell that reads its input, arithmetic. Pass the value beside the code instead. The exception is a whole command, or a whole code argument, that is one `inputs` or `const` value.",
+      "A value reaches a command as data, whatever it holds. Some commands then run their data as shell code: `eval`, `sh -c`, `ssh`, a shell that reads its input, arithmetic. Pass the value beside the code instead. Nor may a value name the program, unless it is one of a few declared choices. The exception is a whole command, program name or code argument that is one `inputs` or `const` value.",
     describe: ({ value, by, safeForm }) => ({
-      message: `\`${value}\` would be run as shell code by ${by}.`,
+      message: `\`${value}\` would ${by ? `be run as shell code by ${by}` : "choose the program that runs"}.`,
       help: safeForm,
     }),
     example: {
