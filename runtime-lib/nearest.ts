@@ -1,6 +1,10 @@
+const LONGEST_NAME = 200;
+
 /** The candidate that `name` is most likely a misspelling of, if any is close enough. */
 export function nearest(name: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
   const wanted = simplify(name);
+  // Comparing takes quadratic time, and so long a text is no name that somebody typed.
+  if (wanted.length > LONGEST_NAME) return undefined;
   let best: string | undefined;
   let bestDistance = Math.min(mostEdits, Math.max(1, Math.floor((wanted.length + 1) / 3))) + 1;
   for (const candidate of candidates) {

@@ -1,27 +1,21 @@
 // Checks what each kind of step is given. Groups of steps are in flow.ts.
 import { TOOLS } from "../builtins/tools.js";
 import type { Command, Expression } from "../ir/expressions.js";
-import { formatType } from "../ir/format-type.js";
-import type { Schema } from "../ir/schema.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
 import { ANY, arrayOf, BOOLEAN, NUMBER, STRING, type Type, union } from "../ir/types.js";
 import type { Group, Step, StepOf, Verification } from "../ir/workflow.js";
 import { unreachable } from "../unreachable.js";
-import { describeMismatch, findMismatch } from "./compare.js";
+import { requireFields } from "./arguments.js";
+import { checkCondition } from "./check-condition.js";
+import { findMismatch } from "./compare.js";
 import { evaluate, record } from "./evaluate.js";
+import { reportMismatch } from "./mismatch.js";
 import { checkPattern } from "./operators.js";
-import {
-  checkCondition,
-  checkText,
-  optionalValue,
-  reportMismatch,
-  requireFields,
-  requireType,
-  requireValue,
-} from "./require.js";
+import { checkOut } from "./out.js";
+import { checkText, optionalValue, requireType, requireValue } from "./require.js";
 import { answerType, commandResult } from "./results.js";
 import type { Scope, Value } from "./scope.js";
-import { sure, typeWithNull } from "./values.js";
+import { isAlwaysTruthy, sure, typeWithNull } from "./values.js";
 
 export interface Result {
   type: Type;
@@ -44,15 +38,12 @@ export function checkAction(scope: Scope, step: Exclude<Step, Group | StepOf<"br
       return undefined;
     case "shell":
       checkCommand(scope, step.command);
-      texts(step.cwd);
+      if (step.cwd) checkPath(scope, step.cwd, "`cwd`");
       optional(step.stdin, ...(step.env ?? []).map(({ value }) => value));
-      if (step.out)
-        checkOut(
-          scope,
-          step.out,
-          commandResult(step),
-          step.parse ? `\`parse: ${step.parse}\`` : "a command that has no `parse: json`",
-        );
+      if (step.out) {
+        const giver = step.parse ? `\`parse: ${step.parse}\`` : "a command that has no `parse: json`";
+        checkOut(step.out, commandResult(step), giver, scope.pass.diagnostics);
+      }
       return undefined;
     case "transform":
       return checkTransform(scope, step, optional(step.input)[0]);
@@ -84,6 +75,14 @@ export function checkCommand(scope: Scope, { placeholders }: Command): void {
   );
 }
 
+/** A text that is only a placeholder would turn a list or an object into JSON, which is no path. */
+function checkPath(scope: Scope, path: Expression, subject: string): void {
+  evaluate(scope, path);
+  const [only, more] = path.kind === "template" ? path.parts : [];
+  const type = typeof only === "object" && more === undefined && scope.pass.analysis.expressions.get(only)?.type;
+  if (type && isAlwaysTruthy(type)) reportMismatch(scope, only, type, STRING, subject);
+}
+
 function checkPrompt(scope: Scope, prompt: Expression): void {
   if (prompt.kind === "template")
     checkText(
@@ -104,37 +103,18 @@ function checkTool(scope: Scope, { tool, args, out }: StepOf<"tool">): Result | 
     const given = requireValue(scope, args);
     return spec && { type: typeWithNull(given), unchecked: given.unchecked };
   }
-  if (spec.output && out) checkOut(scope, out, spec.output, owner);
+  if (spec.output && out) checkOut(out, spec.output, owner, scope.pass.diagnostics);
   return undefined;
-}
-
-/** Reports each field of `out` that the step does not give, at the field. */
-function checkOut({ pass }: Scope, out: Schema, actual: Type, giver: string): void {
-  const wanted = out.type;
-  const parts: Type[] =
-    wanted.kind === "object" && actual.kind === "object"
-      ? [...wanted.fields].map(([name, { type }]) => ({ kind: "object", fields: new Map([[name, { type }]]) }))
-      : [wanted];
-  for (const part of parts) {
-    const mismatch = findMismatch(actual, part, "possible");
-    if (!mismatch) continue;
-    const problem = describeMismatch(mismatch) ?? `the result is not \`${formatType(wanted)}\``;
-    pass.diagnostics.add("wrong-out", out.fieldSpans?.get(mismatch.path[0] ?? "") ?? out.span, {
-      giver,
-      problem,
-      actual: formatType(actual),
-    });
-  }
 }
 
 /** Transforms are checked together after the walk. Until then, an inferred result is a name for what TypeScript will find. */
 function checkTransform({ pass }: Scope, step: StepOf<"transform">, input: Value | undefined): Result | undefined {
-  const name = `transform${pass.transforms.length}`;
+  const name = `$transform${pass.transforms.length}`;
   pass.transforms.push({ step, input: input && typeWithNull(input), name });
   if (step.out) return undefined;
   pass.isIncomplete = true;
   return {
-    type: pass.inferred?.get(step) ?? { kind: "deferred", typescript: `ReturnType<typeof ${name}>` },
+    type: pass.inferred?.get(step) ?? { kind: "deferred", typescript: `(typeof ${name})` },
     unchecked: true,
   };
 }
@@ -150,7 +130,7 @@ function checkGate(scope: Scope, step: StepOf<"gate">): void {
 
 export function checkVerification(scope: Scope, check: Verification): void {
   if ("subject" in check && check.subject) optionalValue(scope, check.subject);
-  if ("path" in check) evaluate(scope, check.path);
+  if ("path" in check) checkPath(scope, check.path, "A path");
   if (check.kind === "contains") evaluate(scope, check.text);
   if (check.kind === "section") evaluate(scope, check.heading);
   if (check.kind === "condition") checkCondition(scope, check.condition);

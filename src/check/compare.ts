@@ -65,10 +65,12 @@ function under(name: string, mismatch: Mismatch | undefined): Mismatch | undefin
   return mismatch && { ...mismatch, path: [name, ...mismatch.path] };
 }
 
+export const formatPath = (path: string[]): string => path.join(".").replaceAll(".[]", "[]");
+
 /** Says where inside the two types they differ. Nothing, if they differ outright. */
 export function describeMismatch({ path, found, wanted }: Mismatch): string | undefined {
   if (path.length === 0) return undefined;
-  const place = path.length === 1 && path[0] === "[]" ? "each item" : `\`${path.join(".").replaceAll(".[]", "[]")}\``;
+  const place = path.length === 1 && path[0] === "[]" ? "each item" : `\`${formatPath(path)}\``;
   if (found === "missing") return `there is no field ${place}`;
   return found === "optional"
     ? `${place} may be absent`

@@ -18,13 +18,14 @@ import {
 } from "../ir/types.js";
 import { unreachable } from "../unreachable.js";
 import { METADATA } from "./analysis.js";
+import { checkCondition } from "./check-condition.js";
 import { ALWAYS_HOLDS, NEVER_HOLDS } from "./conditions.js";
 import { fieldNames, fieldOf, itemOf } from "./members.js";
 import { evaluateBinary, evaluateConditional } from "./operators.js";
 import { metadataNamed, readMetadata, readResult, resolveStep, withBranchFacts } from "./read-step.js";
-import { checkCondition, checkText, isAbsent, optionalValue, requireType } from "./require.js";
+import { checkText, optionalValue, requireType } from "./require.js";
 import type { Scope, Value } from "./scope.js";
-import { gapUnless, partOf, sure, typeWithNull, UNKNOWN } from "./values.js";
+import { gapUnless, isAbsent, partOf, sure, typeWithNull, UNKNOWN } from "./values.js";
 
 const HOMES = {
   item: "in a step or loop that has `each`",
@@ -120,7 +121,7 @@ function variable(scope: Scope, expression: ExpressionOf<"variable">): Value {
   if (name === "inputs") return scope.pass.inputs;
   if (name === "const") return scope.pass.constants;
   const value = scope.variables[name];
-  if (value) return partOf(scope, value, expression, value.key, { type: value.type });
+  if (value) return value.isCount ? value : partOf(scope, value, expression, value.key, { type: value.type });
   if (!scope.pass.workflow.hasGaps?.flow)
     scope.pass.diagnostics.add("out-of-scope", span, { name, where: HOMES[name] });
   return UNKNOWN;
@@ -163,7 +164,8 @@ function fieldValue(scope: Scope, expression: ExpressionOf<"member">, whole: Val
   }
   const isDeclared = membersOf(whole.type).every((type) => type.kind !== "object" || type.fields.has(name.text));
   const unchecked = whole.unchecked || whole.type.kind === "any" || (!isDeclared && !field.optional);
-  return partOf(scope, through(whole, expression, unchecked), expression, `${whole.key}.${name.text}`, field);
+  const value = partOf(scope, through(whole, expression, unchecked), expression, `${whole.key}.${name.text}`, field);
+  return whole.type.kind === "array" || whole.type.kind === "string" ? { ...value, isCount: true } : value;
 }
 
 function indexed(scope: Scope, expression: ExpressionOf<"index">): Value {
@@ -216,25 +218,23 @@ function reportUnknownField({ pass }: Scope, { object, name }: ExpressionOf<"mem
     return;
   }
   const subject = formatExpression(object);
-  const item = type.kind === "array" ? type.item : undefined;
+  const details = { subject, name: name.text, type: formatType(type) };
+  if (type.kind === "array" && fieldOf(type.item, name.text)) {
+    const whenNone = `Its items have it: read \`${subject}[0].${name.text}\`, or go through them with \`each\`.`;
+    pass.diagnostics.add("unknown-field", name.span, { ...details, known: [], whenNone });
+    return;
+  }
+  const spellings = METADATA.map((other) => (other === "failures" ? "$failures" : other));
   const metadata =
     object.kind === "step"
       ? nearest(
           name.text,
-          [...METADATA.slice(0, -1), "$failures"].filter((other) => other !== name.text),
+          spellings.filter((other) => other !== name.text),
         )
       : undefined;
-  const details = {
-    subject,
-    name: name.text,
-    type: formatType(type),
+  pass.diagnostics.add("unknown-field", name.span, {
+    ...details,
     known: metadata ? [...known, metadata] : known,
     whenNone: `Read \`${subject}\` itself.`,
-  };
-  if (item && fieldOf(item, name.text))
-    Object.assign(details, {
-      known: [],
-      whenNone: `Its items have it: read \`${subject}[0].${name.text}\`, or go through them with \`each\`.`,
-    });
-  pass.diagnostics.add("unknown-field", name.span, details);
+  });
 }

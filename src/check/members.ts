@@ -26,6 +26,10 @@ export function hasPlainField(type: Type, name: string): boolean {
   return members.length > 0 && members.every(has);
 }
 
+export function hasOwnField(type: Type, name: string): boolean {
+  return membersOf(type).some((member) => member.kind === "object" && member.fields.has(name));
+}
+
 export function fieldNames(type: Type): string[] {
   const names = membersOf(type).flatMap((member) =>
     member.kind === "object" ? [...member.fields.keys()] : member.kind === "array" || isText(member) ? ["length"] : [],

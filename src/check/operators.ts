@@ -4,12 +4,15 @@ import type { Expression, ExpressionOf } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
 import { formatType } from "../ir/format-type.js";
 import { BOOLEAN, membersOf, NEVER, NUMBER, STRING, type Type, union, widen, without } from "../ir/types.js";
+import { checkCondition } from "./check-condition.js";
 import { findMismatch } from "./compare.js";
 import { type Condition, NEVER_HOLDS } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
-import { checkCondition, optionalValue, reportMismatch, reportStepGaps, requireType, requireValue } from "./require.js";
+import { reportStepGaps } from "./gaps.js";
+import { reportMismatch } from "./mismatch.js";
+import { optionalValue, requireType, requireValue } from "./require.js";
 import { assuming, type Gap, type Scope, type Value } from "./scope.js";
-import { equalsLiteral, isAlwaysTruthy, sure, truthOf } from "./values.js";
+import { equalsLiteral, isAlwaysTruthy, isBelow, sure, truthOf } from "./values.js";
 
 type Binary = ExpressionOf<"binary">;
 
@@ -138,7 +141,15 @@ function ordering(scope: Scope, { operator, left, right }: Binary): Condition {
   const subject = `Each side of this \`${operator}\``;
   if (!fits(a, wanted)) reportMismatch(scope, left, a.type, wanted, subject);
   else if (!fits(b, wanted)) reportMismatch(scope, right, b.type, wanted, subject);
-  const isLess = conditions.atom(operator === "<" || operator === ">=" ? `${a.key} < ${b.key}` : `${b.key} < ${a.key}`);
+  // `a > b` is `b < a`, and `a >= b` is `not (a < b)`.
+  const [lesser, greater] = operator === "<" || operator === ">=" ? [a, b] : [b, a];
+  const [low, high] = (lesser === a ? [left, right] : [right, left]).map(
+    (side) => side.kind === "literal" && side.value,
+  );
+  let isLess: Condition;
+  if (typeof high === "number") isLess = isBelow(scope, lesser, high, false);
+  else if (typeof low === "number") isLess = conditions.not(isBelow(scope, greater, low, true));
+  else isLess = conditions.atom(`${lesser.key} < ${greater.key}`);
   return operator.endsWith("=") ? conditions.not(isLess) : isLess;
 }
 

@@ -2,11 +2,12 @@ import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { objectOf, typeOfValue } from "../ir/types.js";
 import type { Workflow } from "../ir/workflow.js";
 import type { Analyses } from "./analysis.js";
+import { requireFields } from "./arguments.js";
+import { Comparisons } from "./comparisons.js";
 import { ALWAYS_HOLDS, type Condition, Conditions } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { allowForFailure, checkSequence, checkStep } from "./flow.js";
 import type { Places } from "./places.js";
-import { requireFields } from "./require.js";
 import type { Pass, Scope } from "./scope.js";
 import { sure } from "./values.js";
 
@@ -17,11 +18,13 @@ export function runPass(
   callees: Analyses,
   earlier: Pick<Pass, "inferred" | "known"> = {},
 ): Pass {
+  const conditions = new Conditions();
   const pass: Pass = {
     workflow,
     places,
     callees,
-    conditions: new Conditions(),
+    conditions,
+    comparisons: new Comparisons(conditions),
     diagnostics: new Diagnostics(),
     analysis: { expressions: new Map(), reads: new Map(), steps: new Map(), scripts: new Map(), outputs: objectOf({}) },
     inputs: sure(workflow.inputs.type, "inputs"),

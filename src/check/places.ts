@@ -1,5 +1,5 @@
 import type { Note } from "../diagnostics/diagnostics.js";
-import { topLevelSteps } from "../ir/walk.js";
+import { jumpsOf, topLevelSteps } from "../ir/walk.js";
 import type { Group, Step, StepOf, Workflow } from "../ir/workflow.js";
 import type { Access } from "./analysis.js";
 
@@ -18,13 +18,16 @@ export interface Barrier {
 /** Where each step stands, and so which steps can read which. */
 export class Places {
   readonly byId = new Map<string, Step>();
+  /** Names of several steps, so that a read of one could mean any. */
+  readonly repeatedIds = new Set<string>();
   private readonly places = new Map<Step, Place>();
 
   constructor(workflow: Workflow) {
     // The place between the main steps and the `run_on` steps is that of `output`.
     const visit = (steps: Step[], group: Group | undefined) => {
       for (const [index, step] of steps.entries()) {
-        if (!this.byId.has(step.id)) this.byId.set(step.id, step);
+        if (this.byId.has(step.id)) this.repeatedIds.add(step.id);
+        else this.byId.set(step.id, step);
         this.places.set(step, { group, index: group || index < workflow.steps.length ? index : index + 1 });
         if ("steps" in step) visit(step.steps, step);
       }
@@ -72,6 +75,14 @@ export class Places {
       help: `Move \`${step.id}\` up, or read an earlier step.`,
       note: { span: step.span, label: "declared here" },
     };
+  }
+
+  /** Whether nothing in `loop` can pass over `step`. */
+  runsEveryRound(step: Step, loop: Group): boolean {
+    const { group, index } = this.of(step);
+    return (
+      group === loop && !step.skipIf && loop.steps.every((other, at) => at >= index || jumpsOf(other).length === 0)
+    );
   }
 
   /** The place, and those of all groups around it. */

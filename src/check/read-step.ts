@@ -1,11 +1,12 @@
 import type { Expression, ExpressionOf } from "../ir/expressions.js";
-import { ANY, arrayOf, INTEGER, membersOf, objectOf, oneOf, type Primitive, STRING, type Type } from "../ir/types.js";
-import type { Step } from "../ir/workflow.js";
+import { ANY, arrayOf, INTEGER, objectOf, oneOf, type Primitive, STRING, type Type } from "../ir/types.js";
+import { isTolerant, keepsResult } from "../ir/walk.js";
 import { type Access, METADATA, type Metadata } from "./analysis.js";
 import { ALWAYS_HOLDS, type Condition, NEVER_HOLDS } from "./conditions.js";
+import { hasOwnField } from "./members.js";
 import { declaredResult, wholeResult } from "./results.js";
 import type { Scope, StepState, Value } from "./scope.js";
-import { gapUnless, partOf, sure, UNKNOWN } from "./values.js";
+import { gapUnless, indexIn, isBelow, partOf, sure, UNKNOWN } from "./values.js";
 
 const ERROR = objectOf({ name: STRING, message: STRING });
 const FAILURES = arrayOf(objectOf({ index: INTEGER, error: ERROR }));
@@ -25,6 +26,7 @@ export function resolveStep(scope: Scope, { id }: ExpressionOf<"step">): Resolve
       diagnostics.add("unknown-step", id.span, { name: id.text, known: places.byId.keys() });
     return undefined;
   }
+  if (places.repeatedIds.has(id.text)) return undefined;
   const access = places.access(scope.place, step);
   if ("why" in access) {
     if (!workflow.hasGaps?.flow)
@@ -32,19 +34,22 @@ export function resolveStep(scope: Scope, { id }: ExpressionOf<"step">): Resolve
     return undefined;
   }
   const key = access.previousRound ? `steps.${step.id} before this round of ${access.owner?.id}` : `steps.${step.id}`;
-  const state = access.previousRound ? previousRound(scope, step, key) : states.get(step);
+  const state = access.previousRound ? previousRound(scope, access, key) : states.get(step);
   return state && step.kind !== "invalid" ? { access, state, key } : undefined;
 }
 
-function previousRound({ pass }: Scope, step: Step, key: string): StepState {
+function previousRound(scope: Scope, { step, owner }: Access, key: string): StepState {
+  const { pass } = scope;
   const { conditions } = pass;
   const declared = declaredResult(step, pass.callees);
   const type = pass.known?.get(step) ?? (declared && wholeResult(step, declared));
   pass.isIncomplete ||= !type;
-  const ran = conditions.atom(`ran ${key}`);
-  const failed = conditions.and(ran, conditions.atom(`failed ${key}`));
+  const isSure = owner !== undefined && pass.places.runsEveryRound(step, owner);
+  const ran = isSure ? conditions.not(isBelow(scope, indexIn(owner), 0, true)) : conditions.atom(`ran ${key}`);
+  const failed = isSure && !isTolerant(step) ? NEVER_HOLDS : conditions.and(ran, conditions.atom(`failed ${key}`));
+  const hasResult = keepsResult(step) ? ran : conditions.unless(ran, failed);
   const why = "in a loop, this reads the previous round, and the first round has none";
-  return { type: type ?? ANY, ran, failed, hasResult: conditions.unless(ran, failed), why, unchecked: !declared };
+  return { type: type ?? ANY, ran, failed, hasResult, why, unchecked: !declared };
 }
 
 export function readResult(
@@ -63,9 +68,7 @@ export function readResult(
 export function metadataNamed(name: string, { state, access }: Resolved): Metadata | undefined {
   const metadata = METADATA.find((known) => name === `$${known}` || (name === known && known !== "failures"));
   if (metadata === "failures" && !access.step.fanOut) return undefined;
-  return membersOf(state.type).some((member) => member.kind === "object" && member.fields.has(name))
-    ? undefined
-    : metadata;
+  return hasOwnField(state.type, name) ? undefined : metadata;
 }
 
 export function readMetadata(
@@ -82,7 +85,7 @@ export function readMetadata(
   if (state.type.kind === "deferred" && !name.startsWith("$")) return UNKNOWN;
   if (metadata === "outputs") return readResult(scope, expression, resolved, metadata);
   analysis.reads.set(expression, { ...access, metadata });
-  const when = (type: Type, present: Condition, cause: "step" | "blank", why: string): Value => ({
+  const when = (type: Type, present: Condition, cause: "step" | "blank", why: string | undefined): Value => ({
     ...sure(type, key),
     present,
     gaps: gapUnless(scope, present, expression, cause, why),

@@ -4,6 +4,7 @@ import type { Expression, Variable } from "../ir/expressions.js";
 import type { Primitive, Type } from "../ir/types.js";
 import type { Step, StepOf, Workflow } from "../ir/workflow.js";
 import type { Analyses, Analysis } from "./analysis.js";
+import type { Comparisons } from "./comparisons.js";
 import type { Condition, Conditions } from "./conditions.js";
 import type { Place, Places } from "./places.js";
 
@@ -15,7 +16,8 @@ export interface Gap {
   /** The part that is missing, and the longest read through it. */
   missing: Expression;
   read: Expression;
-  why: string;
+  /** Absent if the step and the jumps around it tell. */
+  why: string | undefined;
 }
 
 /** What is known about an expression's value. */
@@ -29,6 +31,8 @@ export interface Value {
   gaps: Gap[];
   /** Its type is a promise that no validator has checked. */
   unchecked?: boolean;
+  /** A length or an index. */
+  isCount?: boolean;
   truthy?: Condition;
   /** When it equals `literal`, if more is known than its type tells. */
   equals?(literal: Primitive): Condition;
@@ -40,8 +44,8 @@ export interface StepState {
   ran: Condition;
   failed: Condition;
   hasResult: Condition;
-  /** Why it may have no result. */
-  why: string;
+  /** Why it may have no result, if neither it nor the jumps around it tell. */
+  why: string | undefined;
   unchecked?: boolean;
   matched?: Condition;
 }
@@ -59,6 +63,7 @@ export interface Pass {
   callees: Analyses;
   places: Places;
   conditions: Conditions;
+  comparisons: Comparisons;
   diagnostics: Diagnostics;
   analysis: Analysis;
   inputs: Value;

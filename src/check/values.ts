@@ -1,5 +1,6 @@
 import type { Expression } from "../ir/expressions.js";
-import { ANY, type Field, membersOf, NULL, type Primitive, type Type, union, without } from "../ir/types.js";
+import { ANY, type Field, INTEGER, membersOf, NULL, type Primitive, type Type, union, without } from "../ir/types.js";
+import type { Step } from "../ir/workflow.js";
 import { ALWAYS_HOLDS, type Condition, NEVER_HOLDS } from "./conditions.js";
 import type { Gap, Scope, Value } from "./scope.js";
 
@@ -7,6 +8,11 @@ export const sure = (type: Type, key: string): Value => ({ type, key, present: A
 
 /** For something that has been reported already. */
 export const UNKNOWN: Value = sure(ANY, "?");
+
+/** The `index` of a loop or a fan-out. */
+export const indexIn = ({ id }: Step): Value => ({ ...sure(INTEGER, `index of ${id}`), isCount: true });
+
+export const isAbsent = ({ gaps }: Value): boolean => gaps.some((gap) => gap.cause !== "null");
 
 export const isNull = (type: Type): boolean => type.kind === "null";
 
@@ -20,7 +26,7 @@ export function gapUnless(
   present: Condition,
   expression: Expression,
   cause: Gap["cause"],
-  why: string,
+  why: Gap["why"],
 ): Gap[] {
   const when = scope.pass.conditions.unless(scope.context, present);
   return when === NEVER_HOLDS ? [] : [{ when, cause, why, missing: expression, read: expression }];
@@ -52,6 +58,9 @@ export function truthOf(scope: Scope, value: Value): Condition {
   const { conditions } = scope.pass;
   if (value.truthy) return value.truthy;
   if (isAlwaysTruthy(value.type)) return value.present;
+  const { kind } = value.type;
+  if (kind === "string" || kind === "number")
+    return conditions.unless(value.present, equalsLiteral(scope, value, kind === "string" ? "" : 0));
   return conditions.and(value.present, conditions.atom(`true ${value.key}`));
 }
 
@@ -60,21 +69,25 @@ export function isAlwaysTruthy(type: Type): boolean {
   return members.length > 0 && members.every(({ kind }) => kind === "object" || kind === "array");
 }
 
-/** When the value equals `literal`. The choices of an enum exclude each other, and one of them holds. */
+/** When the value equals `literal`. Of an enum's choices, one holds. */
 export function equalsLiteral(scope: Scope, value: Value, literal: Primitive): Condition {
-  const { conditions } = scope.pass;
+  const { conditions, comparisons } = scope.pass;
   if (value.equals) return value.equals(literal);
   if (value.type.kind === "boolean" && typeof literal === "boolean") {
     return literal ? truthOf(scope, value) : conditions.unless(value.present, truthOf(scope, value));
   }
-  const is = (choice: Primitive) => conditions.atom(`${value.key} == ${JSON.stringify(choice)}`);
   const members = membersOf(value.type);
-  const choices = members.flatMap((member) => (member.kind === "literal" && !member.incidental ? [member.value] : []));
-  const position = choices.indexOf(literal);
-  if (choices.length < members.length || position === -1) return conditions.and(value.present, is(literal));
-  const isEarlier = conditions.or(...choices.slice(0, position).map(is));
-  return conditions.and(
-    value.present,
-    conditions.unless(position === choices.length - 1 ? ALWAYS_HOLDS : is(literal), isEarlier),
-  );
+  const isEnum = members.length > 0 && members.every((member) => member.kind === "literal" && !member.incidental);
+  const holds =
+    value.type.kind === "number" && typeof literal === "number"
+      ? conditions.unless(isBelow(scope, value, literal, true), isBelow(scope, value, literal, false))
+      : comparisons.equals(value.key, literal, isEnum ? members.length : undefined);
+  return conditions.and(value.present, holds);
+}
+
+/** When the number is below `bound`. */
+export function isBelow({ pass }: Scope, { key, isCount }: Value, bound: number, orEqual: boolean): Condition {
+  if (!isCount) return pass.comparisons.isBelow(key, bound, orEqual);
+  const most = orEqual ? Math.floor(bound) : Math.ceil(bound) - 1;
+  return most < 0 ? NEVER_HOLDS : pass.comparisons.isBelow(key, most, true);
 }

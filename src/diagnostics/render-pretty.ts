@@ -19,32 +19,51 @@ export function summarize(diagnostics: Diagnostic[], omitted: number): string {
   return `${counts.join(" and ")}${omitted > 0 ? `, and ${omitted} more not shown` : ""}. For more, run \`wfc explain ${sample?.code}\`.`;
 }
 
+/** A stretch to underline. */
+interface Mark {
+  span: Span;
+  sign: string;
+  style: Style;
+  label: string;
+}
+
+const lineOf = ({ source, start }: Span) => positionOf(source, start).line;
+
 function renderOne({ severity, code, message, help, span, note }: Diagnostic, paint: Paint): string {
   const style: Style = severity === "error" ? "red" : "yellow";
-  const lineOf = (place: Span) => positionOf(place.source, place.start).line;
   const margin = " ".repeat(String(Math.max(lineOf(span), note ? lineOf(note.span) : 0)).length);
-  const gutter = (label = "") => paint("blue", `${label.padStart(margin.length)} |`);
-  const address = (arrow: string, place: Span) => {
-    const { line, column } = positionOf(place.source, place.start);
-    return `${margin}${paint("blue", arrow)} ${printable(place.source.path)}:${line}:${column}`;
-  };
-  const frame = (place: Span, mark: string, markStyle: Style, label = "") => {
-    const { text, offset, width } = excerpt(place);
-    const marks = paint(markStyle, `${mark.repeat(width)} ${printable(label)}`.trimEnd());
-    return [`${gutter(String(lineOf(place)))} ${text}`.trimEnd(), `${gutter()} ${" ".repeat(offset)}${marks}`];
+  const gutter = (line: number | "" = "") => paint("blue", `${String(line).padStart(margin.length)} |`);
+  const address = (arrow: string, { source, start }: Span) => {
+    const { line, column } = positionOf(source, start);
+    return `${margin}${paint("blue", arrow)} ${printable(source.path)}${source.text === "" ? "" : `:${line}:${column}`}`;
   };
 
-  const frames = span.source.text === "" ? [] : [frame(span, "^", style)];
-  if (note) {
-    const noted = frame(note.span, "-", "blue", note.label);
-    if (note.span.source !== span.source) frames.push([address(":::", note.span), ...noted]);
-    else if (note.span.start < span.start) frames.unshift(noted);
-    else frames.push(noted);
-  }
+  /** The lines of marks that are in one file, from top to bottom. */
+  const frame = (marks: Mark[]) => {
+    const rows = [gutter()];
+    let last = { line: 0, text: "" };
+    for (const mark of marks.sort((a, b) => a.span.start - b.span.start)) {
+      const line = lineOf(mark.span);
+      const { text, offset, width } = excerpt(mark.span);
+      if (last.line > 0 && line > last.line + 1) rows.push(paint("blue", "..."));
+      if (line !== last.line || text !== last.text) rows.push(`${gutter(line)} ${text}`.trimEnd());
+      const underline = `${mark.sign.repeat(width)} ${printable(mark.label)}`.trimEnd();
+      rows.push(`${gutter()} ${" ".repeat(offset)}${paint(mark.style, underline)}`);
+      last = { line, text };
+    }
+    return [...rows, gutter()];
+  };
+
+  const own: Mark = { span, sign: "^", style, label: "" };
+  const noted: Mark[] = note ? [{ ...note, sign: "-", style: "blue" }] : [];
+  const isElsewhere = note && note.span.source !== span.source;
+  // A problem with the file as a whole has no line to show.
+  const isWhole = span.end === 0 && !note;
   return [
     `${paint("bold", paint(style, `${severity}[${code}]`))}${paint("bold", `: ${printable(message)}`)}`,
     address("-->", span),
-    ...frames.flatMap((rows) => [gutter(), ...rows]),
+    ...(isWhole ? [] : frame(isElsewhere ? [own] : [own, ...noted])),
+    ...(isElsewhere ? [address(":::", note.span), ...frame(noted)] : []),
     `${margin} ${paint("blue", "=")} ${paint("bold", "help:")} ${printable(help)}`,
   ].join("\n");
 }

@@ -21,8 +21,18 @@ export interface Schema {
   json: JsonSchema;
   type: Type;
   span: Span;
-  /** Where the fields of its top level are declared. */
-  fieldSpans?: ReadonlyMap<string, Span>;
+  /** Where the parts of `json` stand: the name of each field, and the value of each default. */
+  spans?: Record<"names" | "defaults", ReadonlyMap<JsonSchema, Span>>;
+}
+
+/** Where the innermost field of `path` is declared. `[]` stands for an array's items. */
+export function spanOfField({ json, span, spans }: Schema, path: string[]): Span {
+  let [part, found]: [JsonSchema | undefined, Span] = [json, span];
+  for (const name of path) {
+    part = name === "[]" ? part?.items : part?.properties?.[name];
+    found = (part && spans?.names.get(part)) ?? found;
+  }
+  return found;
 }
 
 /** The keywords whose values are schemas, by how they hold them. */

@@ -1,21 +1,50 @@
 import { formatType } from "../../ir/format-type.js";
-import { typeOfValue } from "../../ir/types.js";
+import type { JsonSchema } from "../../ir/schema.js";
+import { typeOfSchema } from "../../ir/type-of-schema.js";
+import { type Json, typeOfValue } from "../../ir/types.js";
 import { describeMismatch, findMismatch } from "../compare.js";
-import { fieldOf } from "../members.js";
 import type { Rule } from "./rule.js";
 
 export const defaultsFitTheirInputs: Rule = ({ workflow: { inputs }, diagnostics }) => {
-  for (const [name, schema] of Object.entries(inputs.json.properties ?? {})) {
-    const wanted = fieldOf(inputs.type, name)?.type;
-    const mismatch =
-      wanted && schema.default !== undefined && findMismatch(typeOfValue(schema.default), wanted, "assignable");
-    if (!mismatch) continue;
-    diagnostics.add("type-mismatch", inputs.fieldSpans?.get(name) ?? inputs.span, {
-      subject: `The default of \`${name}\``,
-      expected: formatType(wanted),
-      found: JSON.stringify(schema.default),
-      detail: describeMismatch(mismatch),
-      help: "Change the default or the type. A text that looks like a number needs quotes.",
-    });
+  for (const [schema, span] of inputs.spans?.defaults ?? []) {
+    const value = schema.default ?? null;
+    const wanted = typeOfSchema(schema);
+    const mismatch = findMismatch(typeOfValue(value), wanted, "assignable");
+    const found = JSON.stringify(value);
+    const broken = brokenConstraint(value, schema);
+    if (mismatch) {
+      diagnostics.add("type-mismatch", span, {
+        subject: "The default",
+        expected: formatType(wanted),
+        found,
+        detail: describeMismatch(mismatch),
+        help:
+          value === null
+            ? "For an input that may be absent, remove the default and put `?` after its name."
+            : "Change the default or the type. A text that looks like a number needs quotes.",
+      });
+    } else if (broken) {
+      diagnostics.add("invalid-value", span, {
+        key: "default",
+        expected: `within \`${broken}: ${schema[broken]}\``,
+        found: `\`${found}\``,
+        help: `Change the default or \`${broken}\`, or every run that leaves this input out is refused.`,
+      });
+    }
   }
 };
+
+/** The keywords that a type does not express. The script's validator has the last word on the rarer ones. */
+function brokenConstraint(value: Json, schema: JsonSchema): string | undefined {
+  const bound = (keyword: string) => Number(schema[keyword]);
+  const outside = (size: number, least: string, most: string) =>
+    size < bound(least) ? least : size > bound(most) ? most : undefined;
+  if (Array.isArray(value)) return outside(value.length, "minItems", "maxItems");
+  if (typeof value === "string") {
+    if (typeof schema.pattern === "string" && !new RegExp(schema.pattern, "u").test(value)) return "pattern";
+    return outside([...value].length, "minLength", "maxLength");
+  }
+  if (typeof value !== "number") return undefined;
+  if (value <= bound("exclusiveMinimum")) return "exclusiveMinimum";
+  return value >= bound("exclusiveMaximum") ? "exclusiveMaximum" : outside(value, "minimum", "maximum");
+}

@@ -29,6 +29,7 @@ export function withProgram<T>(files: [name: string, text: string][], inspect: (
     ];
     const compilerOptions = {
       strict: false,
+      allowJs: true,
       noLib: true,
       types: [],
       skipLibCheck: true,

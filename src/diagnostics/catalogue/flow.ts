@@ -20,13 +20,13 @@ export const FLOW = {
     describe: ({ step, why, help }) => ({ message: `\`${step}\` cannot be read here: ${why}.`, help }),
     example: { workflow: parallel("needs: [build]"), fix: ['}}"\n}', '}}"\n  needs: [build]\n}'] },
   }),
-  "may-not-have-run": define<{ step: string; why: string; read: string; sample: string }>({
+  "may-not-have-run": define<{ step: string; why: string; read: string; sample: string; status: string }>({
     severity: "error",
     explanation:
       "A step in one arm of a branch, with `skip_if`, or that may fail, has no result on some paths. Guard the read with a condition, supply a value with `??`, or join reads that cover every path in one text.",
-    describe: ({ step, why, read, sample }) => ({
+    describe: ({ step, why, read, sample, status }) => ({
       message: `\`${step}\` may have no result here: ${why}.`,
-      help: `Supply a value for that case, as in \`${read} ?? ${sample}\`, or guard the read with \`steps.${step}.$status == "success"\`.`,
+      help: `Supply a value for that case, as in \`${read} ?? ${sample}\`, or guard the read with \`steps.${step}.${status} == "success"\`.`,
     }),
     example: {
       frontmatter: DRY,

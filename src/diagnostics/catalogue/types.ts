@@ -109,13 +109,10 @@ export const TYPES = {
     }),
     example: { workflow: write("path: note.txt, content: hello, append: true"), fix: ["apend", "append"] },
   }),
-  "wrong-out": define<{ giver: string; problem: string; actual: string }>({
+  "wrong-out": define<{ giver: string; problem: string; help: string }>({
     severity: "error",
     explanation: "`out` may name fewer fields than a step gives, or narrow their types, but cannot contradict them.",
-    describe: ({ giver, problem, actual }) => ({
-      message: `\`out\` disagrees with ${giver}: ${problem}.`,
-      help: `It gives \`${actual}\`. Make \`out\` agree with that, or leave \`out\` out.`,
-    }),
+    describe: ({ giver, problem, help }) => ({ message: `\`out\` disagrees with ${giver}: ${problem}.`, help }),
     example: {
       workflow: lines(
         "step look type=tool {",
@@ -161,24 +158,21 @@ export const TYPES = {
       fix: ["files\n", "files.length > 0\n"],
     },
   }),
-  "transform-syntax": define<{ problem: string }>({
+  "transform-syntax": define<{ problem: string; help?: string }>({
     severity: "error",
     explanation:
       "`expr` is one JavaScript expression of `input`. For statements, write a function and call it: `(() => { … })()`.",
-    describe: ({ problem }) => ({
+    describe: ({ problem, help }) => ({
       message: `This is not a JavaScript expression: ${problem}.`,
-      help: "`expr` is one expression of `input`. Statements go in `(() => { … })()`.",
+      help: help ?? "`expr` is one expression of `input`. Statements go in `(() => { … })()`.",
     }),
     example: { frontmatter: NAME, workflow: transform("input.trim()"), fix: ['trim("', 'trim()"'] },
   }),
-  "transform-type": define<{ problem: string; input: string; meant?: string }>({
+  "transform-type": define<{ problem: string; help: string }>({
     severity: "error",
     explanation:
-      "Transforms are checked by the TypeScript compiler against the type of their input, for wrong names and wrong types. Absent values and untyped variables are not reported.",
-    describe: ({ problem, input, meant }) => ({
-      message: problem,
-      help: meant ? `Did you mean \`${meant}\`?` : `Here \`input\` is \`${input}\`.`,
-    }),
+      "Transforms are checked by the TypeScript compiler against the type of their input, for wrong names, wrong types and results that are not JSON. Absent values, untyped variables and the conversions that JavaScript makes are not reported.",
+    describe: ({ problem, help }) => ({ message: problem, help }),
     example: { frontmatter: NAME, workflow: transform("input.toUpperCase()"), fix: ["toUppercase", "toUpperCase"] },
   }),
   "forbidden-global": define<{ name: string; help: string }>({

@@ -1,14 +1,10 @@
-import type { Code, Nodes, Root } from "mdast";
-import remarkFrontmatter from "remark-frontmatter";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
 import { nearest } from "../../../runtime-lib/nearest.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
-import { type Source, type Span, startOf } from "../../ir/source.js";
+import { type Source, startOf } from "../../ir/source.js";
+import { LIMITS } from "../../limits.js";
 import { Region } from "../shared/region.js";
-import { type Prose, readProse, type Stretch } from "./prose.js";
-
-const TAGS = ["runeflow", "skill"];
+import { type Leaf, parseMarkdown, TAGS, tooDeepAt } from "./markdown.js";
+import { type Prose, readProse } from "./prose.js";
 
 /** A Markdown file, taken apart. */
 export interface Document {
@@ -17,24 +13,23 @@ export interface Document {
   prose: Prose;
 }
 
-const parseMarkdown = (text: string): Root => unified().use(remarkParse).use(remarkFrontmatter).parse(text);
-
-const isWorkflowFence = (node: Nodes) => node.type === "code" && TAGS.includes(node.lang?.toLowerCase() ?? "");
+const isWorkflowFence = ({ type, lang }: Leaf) => type === "code" && TAGS.includes(lang.toLowerCase());
 
 export function holdsWorkflow({ text }: Source): boolean {
-  return /(```|~~~)\s*(runeflow|skill)/i.test(text) && leavesOf(parseMarkdown(text)).some(isWorkflowFence);
+  if (!/(```|~~~)\s*(runeflow|skill)/i.test(text)) return false;
+  return tooDeepAt(text) !== undefined || parseMarkdown(text).some(isWorkflowFence);
 }
 
 export function readDocument(source: Source, diagnostics: Diagnostics): Document | undefined {
+  const tooDeep = tooDeepAt(source.text);
+  if (tooDeep) {
+    const what = `more than ${LIMITS.nesting} levels of nesting`;
+    return void diagnostics.add("limit-exceeded", { source, ...tooDeep }, { what });
+  }
   // Blank lines above the frontmatter are a common slip, and would turn it into prose.
   const lead = /^\s*\n(?=---[ \t]*\n[\w-]+:)/.exec(source.text)?.[0].length ?? 0;
-  const nodes = leavesOf(parseMarkdown(source.text.slice(lead)));
-  const stretchOf = ({ position }: Nodes): Stretch => ({
-    start: lead + (position?.start.offset ?? 0),
-    end: lead + (position?.end.offset ?? 0),
-  });
-  const contentOf = (node: Nodes, text: string) =>
-    new Region(source, source.text.indexOf("\n", stretchOf(node).start) + 1, text);
+  const nodes = parseMarkdown(source.text, lead);
+  const contentOf = ({ start }: Leaf, text: string) => new Region(source, source.text.indexOf("\n", start) + 1, text);
 
   const code = nodes.filter((node) => node.type === "code");
   const fences = code.filter(isWorkflowFence);
@@ -48,16 +43,12 @@ export function readDocument(source: Source, diagnostics: Diagnostics): Document
     return undefined;
   }
   if (fences.length === 0) {
-    reportNoWorkflow(source, code, (node) => ({ source, ...stretchOf(node) }), diagnostics);
+    reportNoWorkflow(source, code, diagnostics);
     return undefined;
   }
 
   const comments = nodes.filter((node) => node.type === "html" && node.value.trimStart().startsWith("<!--"));
-  const layout = {
-    fences: fences.map(stretchOf),
-    code: code.map(stretchOf),
-    hidden: [...(yaml ? [yaml] : []), ...comments].map(stretchOf),
-  };
+  const layout = { fences, code, hidden: [...(yaml ? [yaml] : []), ...comments] };
   return {
     // YAML forbids tabs for indentation, which editors put in all the same.
     frontmatter:
@@ -71,25 +62,19 @@ export function readDocument(source: Source, diagnostics: Diagnostics): Document
   };
 }
 
-function leavesOf(root: Root): Nodes[] {
-  const leaves: Nodes[] = [];
-  const pending: Nodes[] = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if ("children" in node) for (const child of node.children.toReversed()) pending.push(child);
-    else leaves.push(node);
-  }
-  return leaves;
-}
-
-function reportNoWorkflow(source: Source, code: Code[], spanOf: (node: Code) => Span, diagnostics: Diagnostics): void {
+function reportNoWorkflow(source: Source, code: Leaf[], diagnostics: Diagnostics): void {
   const mistagged = code.find(
     ({ lang, value }) => (lang && nearest(lang, ["runeflow"])) || /^step \S+ type=/.test(value),
   );
   if (mistagged) {
-    diagnostics.add("no-workflow", spanOf(mistagged), {
-      cause: "this fence is not tagged `runeflow`",
-      help: "Open it with ```runeflow.",
-    });
+    diagnostics.add(
+      "no-workflow",
+      { source, start: mistagged.start, end: mistagged.end },
+      {
+        cause: "this fence is not tagged `runeflow`",
+        help: "Open it with ```runeflow.",
+      },
+    );
   } else if (/\.(ya?ml|json|ts)$/i.test(source.path)) {
     diagnostics.add("no-workflow", startOf(source), {
       cause: "it is not Markdown",

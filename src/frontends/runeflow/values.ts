@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { Diagnostics } from "../../diagnostics/diagnostics.js";
 import {
   type Command,
   type Entry,
@@ -13,10 +14,11 @@ import type { Loader, Reader } from "../loader.js";
 import { withoutRepeats } from "../shared/fields.js";
 import type { Node, Pair, Scalar } from "../shared/tree.js";
 import { besideSource } from "../sources.js";
-import { ExpressionParser, placeholderEnd } from "./syntax/expressions.js";
+import { EXPRESSION_START, ExpressionParser, placeholderEnd } from "./syntax/expressions.js";
 import { attempt, Problem } from "./syntax/problem.js";
 
 const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
+const MAY_BEGIN_EXPRESSION = new RegExp(`^\\s*(?:${EXPRESSION_START.source})`);
 const readContent: Reader<string> = (source) => source.text;
 
 /** Turns what was written into expressions. Whether `item` is a text or a read depends on `inScope`. */
@@ -89,11 +91,14 @@ export class ValueReader {
   }
 
   private bareExpression({ text, quoted }: Scalar): Expression | undefined {
-    if (!NAMES_A_ROOT.test(text.value) || /^\s*[[{]/.test(text.value)) return undefined;
+    if (!MAY_BEGIN_EXPRESSION.test(text.value) || !NAMES_A_ROOT.test(text.value)) return undefined;
     const parsed = parse(text, 0, text.value.length);
     if (!(parsed instanceof Problem)) return someTerm(parsed, this.isRead) ? this.accept(parsed, text) : undefined;
     if (!quoted && /^(inputs|steps|const)\.\w/.test(text.value) && !text.value.includes("{{")) {
-      this.loader.diagnostics.add("text-like-expression", text.span, { problem: parsed.message });
+      const reasons = new Diagnostics();
+      parsed.report(reasons);
+      const [{ message = "", help = "" } = {}] = reasons.list();
+      this.loader.diagnostics.add("text-like-expression", text.span, { problem: `${message} ${help}` });
     }
     return undefined;
   }

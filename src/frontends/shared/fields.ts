@@ -1,5 +1,5 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
-import { listOf, suggest } from "../../diagnostics/define.js";
+import { listOf } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { millisecondsOf } from "../../duration.js";
 import type { Name, Span } from "../../ir/source.js";
@@ -8,7 +8,7 @@ import { describeNode, isEmpty, type Node, type Pair, type Scalar } from "./tree
 /** Node's timers hold no more. */
 const LONGEST_DURATION_MS = 24 * 86_400_000;
 
-/** What people write for a key when they know it from elsewhere. */
+/** What people write for a key or a choice when they know it from elsewhere. */
 const SYNONYMS: Record<string, string[]> = {
   retry: ["retries", "max_retries", "attempts"],
   command: ["run", "cmd", "script"],
@@ -23,7 +23,15 @@ const SYNONYMS: Record<string, string[]> = {
   timeout: ["timeout_ms"],
   allow_failure: ["continue_on_error", "continue-on-error"],
   prompt: ["question"],
+  if: ["condition", "when"],
+  else: ["otherwise"],
+  workflow: ["file", "path"],
+  tool: ["name", "uses"],
+  max_usd: ["usd", "max_dollars", "max_cost"],
   const: ["constants"],
+  cli: ["shell", "bash", "sh", "command", "exec"],
+  llm: ["model", "ai"],
+  human_input: ["gate", "approval", "human", "input"],
 };
 
 export interface Shape {
@@ -72,7 +80,7 @@ export class Fields {
     for (const pair of strays) {
       const { text: key, span } = pair.key;
       const unused = keys.filter((known) => !this.pairs.has(known));
-      const meant = nearest(key, unused) ?? unused.find((known) => SYNONYMS[known]?.includes(key));
+      const meant = unused.find((known) => SYNONYMS[known]?.includes(key)) ?? nearest(key, unused);
       if (meant === undefined && reportOther?.(pair.key)) continue;
       diagnostics.add("unknown-key", span, { key, owner, known: keys, meant });
       // Going on as if it were spelt right saves the author a second error about the same slip.
@@ -152,23 +160,26 @@ export class Fields {
   }
 
   boolean(key: string): boolean | undefined {
-    const choice = this.choice(key, ["true", "false", "True", "False", "TRUE", "FALSE"], "`true` or `false`");
+    const choice = this.choice(key, ["true", "false", "True", "False", "TRUE", "FALSE"], () => "`true` or `false`");
     return choice === undefined ? undefined : /^t/i.test(choice);
   }
 
   choice<const Option extends string>(
     key: string,
     options: readonly Option[],
-    expected = listOf(options, "or"),
+    expected = () => listOf(options, "or"),
   ): Option | undefined {
-    const scalar = this.scalar(key, expected);
-    if (!scalar) return undefined;
+    const scalar = this.node(key);
+    if (scalar?.kind !== "scalar") return scalar && this.reject(key, scalar, expected());
     const { value } = scalar.text;
-    const help = nearest(value, options) === undefined ? undefined : suggest(value, options);
-    return options.find((option) => option === value) ?? this.reject(key, scalar, expected, help);
+    const chosen = options.find((option) => option === value);
+    if (chosen !== undefined) return chosen;
+    const meant = options.find((option) => SYNONYMS[option]?.includes(value)) ?? nearest(value, options);
+    return this.reject(key, scalar, expected(), meant && `Did you mean \`${meant}\`?`);
   }
 
   number(key: string, { min = 0, max = Number.MAX_SAFE_INTEGER, whole = true } = {}): number | undefined {
+    if (!this.has(key)) return undefined;
     const range = max === Number.MAX_SAFE_INTEGER ? `from ${min} up` : `from ${min} to ${max}`;
     const expected = `a ${whole ? "whole " : ""}number ${range}`;
     const scalar = this.scalar(key, expected);

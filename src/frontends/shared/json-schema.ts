@@ -1,13 +1,14 @@
 // JSON Schema's keywords and what each takes, so that a mistake in one is found at its line.
 
 import { isRecord } from "../../../runtime-lib/values.js";
-import { SUBSCHEMAS } from "../../ir/schema.js";
+import { type JsonSchema, SUBSCHEMAS } from "../../ir/schema.js";
 import type { Json } from "../../ir/types.js";
 
 export const JSON_TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"];
 
 interface Rule {
   expected: string;
+  help?: string;
   accepts(value: Json): boolean;
 }
 
@@ -35,7 +36,14 @@ const RULES: [keywords: string[], Rule][] = [
     ["enum"],
     { expected: "a list with at least one value", accepts: (value) => Array.isArray(value) && value.length > 0 },
   ],
-  [["required"], { expected: "a list of field names", accepts: isNames }],
+  [
+    ["required"],
+    {
+      expected: "a list of field names",
+      help: "To make a field optional, put `?` after its name, as in `note?: string`.",
+      accepts: isNames,
+    },
+  ],
   [
     ["dependentRequired"],
     {
@@ -69,3 +77,25 @@ export const VALUE_KEYWORDS = new Map(
 );
 
 export const KEYWORDS = [...VALUE_KEYWORDS.keys(), ...Object.values(SUBSCHEMAS).flat()];
+
+const RANGES = [
+  ["minimum", "maximum"],
+  ["minLength", "maxLength"],
+  ["minItems", "maxItems"],
+] as const;
+
+/** Two keywords of the schema that no value can satisfy together. */
+export function contradictionIn(schema: JsonSchema): { keyword: string; message: string; help: string } | undefined {
+  for (const [least, most] of RANGES) {
+    if (Number(schema[least]) > Number(schema[most]))
+      return { keyword: most, message: `\`${most}\` is below \`${least}\`, so no value fits.`, help: "Swap them." };
+  }
+  const kind = schema.type === "integer" ? "number" : schema.type;
+  if (!schema.enum || (kind !== "string" && kind !== "number") || schema.enum.some((value) => typeof value === kind))
+    return undefined;
+  return {
+    keyword: "enum",
+    message: `None of these values is a \`${kind}\`, so no value fits.`,
+    help: kind === "string" ? "Put them in quotes, or remove `type`." : "Write numbers, or remove `type`.",
+  };
+}

@@ -2,12 +2,12 @@ import { nearest } from "../../../runtime-lib/nearest.js";
 import { suggest } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type JsonSchema, type Schema, SUBSCHEMAS } from "../../ir/schema.js";
-import type { Span } from "../../ir/source.js";
+import type { Name, Span } from "../../ir/source.js";
 import { resolveReference, typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY } from "../../ir/types.js";
 import { LIMITS, LimitExceeded } from "../../limits.js";
 import { Fields, withoutRepeats } from "./fields.js";
-import { JSON_TYPES, KEYWORDS, VALUE_KEYWORDS } from "./json-schema.js";
+import { contradictionIn, JSON_TYPES, KEYWORDS, VALUE_KEYWORDS } from "./json-schema.js";
 import { describeNode, type Mapping, type Node, type Pair, toJson } from "./tree.js";
 
 const SHORTHANDS = ["string", "number", "integer", "boolean", "object", "any"];
@@ -36,16 +36,15 @@ export function readFields(mapping: Mapping, diagnostics: Diagnostics, { filled 
 
 class SchemaReader {
   private readonly references: { owner: JsonSchema; span: Span }[] = [];
+  private readonly spans = { names: new Map<JsonSchema, Span>(), defaults: new Map<JsonSchema, Span>() };
 
   constructor(private readonly diagnostics: Diagnostics) {}
 
   finish(node: Node, read: (reader: this) => JsonSchema, filled = false): Schema {
     const json = read(this);
     this.checkReferences(json);
-    const pairs = node.kind === "mapping" ? node.pairs : [];
-    const fieldSpans = new Map(pairs.map(({ key }) => [key.text.replace(/\?$/, ""), key.span]));
     try {
-      return { json, type: typeOfSchema(json, { filled }), span: node.span, fieldSpans };
+      return { json, type: typeOfSchema(json, { filled }), span: node.span, spans: this.spans };
     } catch (error) {
       if (!(error instanceof LimitExceeded)) throw error;
       this.diagnostics.add("limit-exceeded", node.span, {
@@ -92,7 +91,7 @@ class SchemaReader {
     const kept = new Set(withoutRepeats(named, this.diagnostics));
     const fields = named
       .filter((pair) => kept.has(pair))
-      .map(({ key, value, optional }) => ({ name: key.text, schema: this.schema(value), optional }));
+      .map(({ key, value, optional }) => ({ name: key.text, schema: this.named(key, this.schema(value)), optional }));
     if (fields.length === 0) return { type: "object" };
     return {
       type: "object",
@@ -103,6 +102,11 @@ class SchemaReader {
     };
   }
 
+  private named<Part extends JsonSchema | boolean>({ span }: Name, schema: Part): Part {
+    if (typeof schema === "object") this.spans.names.set(schema, span);
+    return schema;
+  }
+
   private keywords({ pairs, span }: Mapping): JsonSchema {
     const fields = new Fields(
       pairs,
@@ -111,16 +115,23 @@ class SchemaReader {
     );
     const schema: JsonSchema = {};
     for (const { key, value } of pairs) {
-      const read = fields.has(key.text) ? this.keyword(key.text, value, fields) : undefined;
+      if (key.text === "type" && isShorthandOnly(value)) Object.assign(schema, this.schema(value));
+      else if (fields.has(key.text)) schema[key.text] = this.keyword(key.text, value, fields);
       // The validator is told the dialect, and identifiers would clash between schemas.
-      if (read !== undefined && key.text !== "$schema" && key.text !== "$id") schema[key.text] = read;
+      if (schema[key.text] === undefined || key.text === "$schema" || key.text === "$id") delete schema[key.text];
     }
+    const contradiction = contradictionIn(schema);
+    if (contradiction)
+      this.invalid(fields.node(contradiction.keyword)?.span ?? span, contradiction.message, contradiction.help);
     if (schema.$ref !== undefined) this.references.push({ owner: schema, span: fields.node("$ref")?.span ?? span });
     if (schema.nullable && schema.type) schema.type = [...new Set([schema.type, "null"].flat())];
     delete schema.nullable;
     // Without a type, `properties` would let any string through.
     const implied = schema.properties ? "object" : schema.items && "array";
-    return implied && !schema.type ? { type: implied, ...schema } : schema;
+    const whole = implied && !schema.type ? { type: implied, ...schema } : schema;
+    const fallback = fields.node("default");
+    if (fallback && "default" in whole) this.spans.defaults.set(whole, fallback.span);
+    return whole;
   }
 
   private keyword(keyword: string, node: Node, fields: Fields): unknown {
@@ -128,7 +139,7 @@ class SchemaReader {
     if (SUBSCHEMAS.one.includes(keyword)) return this.subschema(node);
     if (SUBSCHEMAS.named.includes(keyword)) {
       return Object.fromEntries(
-        (fields.entries(keyword) ?? []).map(({ key, value }) => [key.text, this.subschema(value)]),
+        (fields.entries(keyword) ?? []).map(({ key, value }) => [key.text, this.named(key, this.subschema(value))]),
       );
     }
     if (SUBSCHEMAS.list.includes(keyword)) {
@@ -142,7 +153,7 @@ class SchemaReader {
         : toJson(node);
     const rule = VALUE_KEYWORDS.get(keyword);
     if (rule?.accepts(value)) return value;
-    const help = keyword === "type" && typeof value === "string" ? suggest(value, JSON_TYPES) : undefined;
+    const help = keyword === "type" && typeof value === "string" ? typeAdvice(value, JSON_TYPES) : rule?.help;
     return fields.reject(keyword, node, rule?.expected ?? "", help);
   }
 
@@ -189,6 +200,13 @@ function isShorthand(node: Node): boolean {
   return node.kind === "mapping" && (isJsonSchema(node) || node.pairs.every(({ value }) => isShorthand(value)));
 }
 
+/** A `type` that JSON Schema has no word for, as in `{ type: [string], default: [] }`. */
+function isShorthandOnly(node: Node): boolean {
+  if (node.kind === "scalar") return node.text.value === "any";
+  const isQuoted = node.kind === "list" && node.items.some((item) => item.kind === "scalar" && item.quoted);
+  return !isQuoted && isShorthand(node);
+}
+
 const verdicts = new WeakMap<Mapping, boolean>();
 
 /** `{ type: string, description: string }` is two fields, and `{ type: string, description: "A name" }` one string. */
@@ -206,16 +224,21 @@ function judge({ pairs }: Mapping): boolean {
     if (pairs.length === 1 || (types[0] === "object" && has("properties")) || (types[0] === "array" && has("items")))
       return true;
   }
-  if (!namesType && !MARKS_OF_JSON_SCHEMA.some(has)) return false;
+  // Beside a default or a description in words, `type` is the keyword even if its value is shorthand or misspelt.
+  const isRemark = ({ key, value }: Pair) =>
+    key.text === "default"
+      ? !isShorthand(value)
+      : key.text === "description" && value.kind === "scalar" && /\s/.test(value.text.value);
+  if (!namesType && !MARKS_OF_JSON_SCHEMA.some(has) && !(typeNode && pairs.some(isRemark))) return false;
   // A misspelt keyword is reported as that, not as a field with an odd type.
   const isKeyword = ({ key, value }: Pair) =>
     KEYWORDS.includes(key.text) || (!isShorthand(value) && nearest(key.text, KEYWORDS) !== undefined);
   return pairs.every(isKeyword) && !pairs.every(({ value }) => isShorthand(value));
 }
 
-function typeAdvice(name: string): string {
+function typeAdvice(name: string, known = SHORTHANDS): string {
   if (name.endsWith("?")) return "The `?` of an optional field goes after its name, as in `note?: string`.";
   if (name.endsWith("[]")) return `Write \`[${name.slice(0, -2)}]\`.`;
   if (name.includes("|")) return "Write a choice of values as `{ enum: [a, b] }`.";
-  return Object.hasOwn(FOREIGN_NAMES, name) ? `Did you mean \`${FOREIGN_NAMES[name]}\`?` : suggest(name, SHORTHANDS);
+  return Object.hasOwn(FOREIGN_NAMES, name) ? `Did you mean \`${FOREIGN_NAMES[name]}\`?` : suggest(name, known);
 }

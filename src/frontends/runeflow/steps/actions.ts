@@ -151,8 +151,20 @@ function readChoices({ fields, values }: StepFields): Expression | undefined {
   const node = fields.node("choices");
   if (node?.kind !== "list") return node && values.value(node);
   if (node.items.length === 0) return fields.reject("choices", node, "a list with at least one choice");
-  const items = node.items
-    .flatMap((item) => fields.scalar("choices", "a list of texts", item) ?? [])
-    .map((item) => values.text(item));
-  return { kind: "array", items, span: node.span };
+  const scalars = node.items.flatMap((item) => fields.scalar("choices", "a list of texts", item) ?? []);
+  const seen = new Set<string>();
+  for (const {
+    text: { value },
+    span,
+  } of scalars) {
+    const details = {
+      key: "choices",
+      expected: "different texts",
+      found: `given \`${value}\` twice`,
+      help: "Remove one.",
+    };
+    if (seen.has(value)) fields.diagnostics.add("invalid-value", span, details);
+    seen.add(value);
+  }
+  return { kind: "array", items: scalars.map((item) => values.text(item)), span: node.span };
 }

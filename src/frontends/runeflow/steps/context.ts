@@ -42,7 +42,10 @@ export class StepFields {
   }
 
   requiredText(key: string, sample: string): Expression {
-    return this.textOf(key, this.fields.required(key, sample));
+    const node = this.fields.required(key, sample);
+    if (node.kind === "scalar" && node.text.value === "")
+      this.fields.reject(key, node, "a text", `Write, for example, \`${key}: ${sample}\`.`);
+    return this.textOf(key, node);
   }
 
   /** A number from 1 up, or an expression that gives one. */

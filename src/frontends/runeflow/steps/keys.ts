@@ -35,7 +35,9 @@ export const ownerOf = (form: Form): string =>
 /** Advice for a key that other declarations take. */
 export function homeOf(key: string): string | undefined {
   if (key === "block") return "It belongs to a step with `type=block`.";
-  if (key === "model" || key === "provider") return `It belongs under \`llm\`, as in \`llm: { ${key}: … }\`.`;
+  if (["model", "provider", "temperature", "max_tokens"].includes(key))
+    return `It belongs under \`llm\`, as in \`llm: { ${key}: … }\`.`;
+  if (key === "max_usd") return "It belongs under `budget`, as in `budget: { max_usd: … }`.";
   const forms = [...KEYS].filter(([, keys]) => keys.includes(key)).map(([form]) => form);
   if (forms.length === 0) return undefined;
   const advice = key === "if" ? " To run a step only sometimes, use `skip_if`." : "";

@@ -1,5 +1,6 @@
 import type { Diagnostics } from "../../../diagnostics/diagnostics.js";
 import type { Name } from "../../../ir/source.js";
+import { jumpsOf } from "../../../ir/walk.js";
 import type { Action, Cleanup, Step } from "../../../ir/workflow.js";
 import { Fields } from "../../shared/fields.js";
 import { separateArms } from "../arms.js";
@@ -30,7 +31,7 @@ export class StepReader {
   topLevel(roots: Nested[], values: ValueReader): { steps: Step[]; cleanups: Cleanup[] } {
     const all = roots.map((root) => this.step(root, "workflow", values));
     const steps = all.filter(({ on }) => !on).map(({ step }) => step);
-    separateArms(steps, this.diagnostics);
+    this.separateArms(steps);
     return { steps, cleanups: all.flatMap(({ on, step }) => (on ? { on, step } : [])) };
   }
 
@@ -58,7 +59,8 @@ export class StepReader {
     const own = fields.has("each") ? new StepFields(fields, outerValues.with("item", "index")) : outer;
     const policy = readPolicy(own, outer, this.context.ids);
     if (form === "cli") policy.timeoutMs ??= DEFAULT_COMMAND_TIMEOUT_MS;
-    const step: Step = { ...this.action(form, own, declaration, children), ...policy, ...identity };
+    const step: Step = Object.assign(policy, identity, this.action(form, own, declaration, children));
+    this.hasFlowGaps ||= jumpsOf(step).some((jump) => jump.to === "step" && !this.context.ids.has(jump.id));
     if (form === "branch" && parent === "parallel") {
       this.diagnostics.add("invalid-jump", step.span, {
         target: "then",
@@ -67,6 +69,10 @@ export class StepReader {
       });
     }
     return { step, on: fields.choice("run_on", ["always", "success", "failure"]) };
+  }
+
+  private separateArms(steps: Step[]): void {
+    if (!this.hasFlowGaps) separateArms(steps, this.diagnostics);
   }
 
   private formOf(declaration: Placed): Form | undefined {
@@ -81,7 +87,9 @@ export class StepReader {
         });
       return undefined;
     }
-    const fields = new Fields([pair], { owner: "a step", keys: ["type"], span: name.span }, this.diagnostics);
+    // A misspelt `type` is reported with the step's other keys.
+    const typed = { ...pair, key: { ...pair.key, text: "type" } };
+    const fields = new Fields([typed], { owner: "a step", keys: ["type"], span: name.span }, this.diagnostics);
     const written = pair.value.kind === "scalar" ? pair.value.text.value : "";
     if (/^(branch|parallel|loop)$/.test(written))
       return fields.reject("type", pair.value, "a kind of step", `Write \`${written} ${name.text} { … }\`.`);
@@ -136,7 +144,7 @@ export class StepReader {
     const inner = form === "loop" ? new StepFields(fields, step.values.with("index")) : step;
     const steps = children.map((child) => this.step(child, form, inner.values).step);
     if (form === "parallel") return { kind: "parallel", steps, concurrency: step.count("concurrency") };
-    separateArms(steps, this.diagnostics);
+    this.separateArms(steps);
     return fields.has("each") ? this.sequence(fields, steps) : this.loop(inner, steps, declaration);
   }
 

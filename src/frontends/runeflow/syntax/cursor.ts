@@ -21,8 +21,7 @@ export class Cursor {
   }
 
   peek(pattern: RegExp, at = this.position): string | undefined {
-    pattern.lastIndex = at;
-    return pattern.exec(this.text)?.[0];
+    return this.sees(pattern, at) ? this.text.slice(at, pattern.lastIndex) : undefined;
   }
 
   sees(pattern: RegExp, at = this.position): boolean {
@@ -75,6 +74,6 @@ export class Cursor {
   }
 
   fail(message: string, help: string, span = this.spanOfWord()): never {
-    throw new Problem(message, (diagnostics) => diagnostics.add("syntax-error", span, { message, help }));
+    throw new Problem((diagnostics) => diagnostics.add("syntax-error", span, { message, help }));
   }
 }

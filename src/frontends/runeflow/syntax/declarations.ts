@@ -139,7 +139,7 @@ class DeclarationParser {
         return;
       }
       if (cursor.position < headerEnd)
-        declaration.pairs.push({ key: this.values.key(), value: this.values.value({ kind: "flow" }) });
+        declaration.pairs.push({ key: this.values.key({ isOwn: true }), value: this.values.value({ kind: "flow" }) });
       else this.bodyLine(declaration);
       cursor.take(/[ \t]*,/y);
     }
@@ -151,7 +151,7 @@ class DeclarationParser {
     const start = cursor.position;
     let key: Name | undefined;
     const value = attempt(() => {
-      key = this.values.key();
+      key = this.values.key({ isOwn: true });
       const node = this.values.blockValue(start);
       if (cursor.sees(/[ \t]*(?:[\n,}#]|$)/y)) return node;
       return cursor.fail(

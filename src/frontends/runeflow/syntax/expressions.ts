@@ -1,3 +1,4 @@
+import { nearest } from "../../../../runtime-lib/nearest.js";
 import { suggest } from "../../../diagnostics/define.js";
 import { type Expression, type Operator, RUN_PROPERTIES } from "../../../ir/expressions.js";
 import { type Name, type Span, spanning } from "../../../ir/source.js";
@@ -16,13 +17,20 @@ const CONSTANTS = new Map([
 ]);
 const ROOTS = ["inputs", "steps", "const", "item", "index", "result", "run", "secrets"];
 
+/** How an expression that is no list begins. */
+export const EXPRESSION_START =
+  /(?:inputs|steps|const|item|index|result|run|secrets|file|not|true|false|null)\b|[("'\d-]/y;
+
 /** From loosest to tightest. `??` binds tighter than comparisons, so `steps.a.count ?? 0 > 3` means what it seems to. */
 const OR = /or\b/y;
 const AND = /and\b/y;
 const COMPARISON = /(==|!=)(?!=)|<=|>=|<|>|matches\b/y;
 const COALESCE = /\?\?/y;
 
+const FOREIGN_BRACES = 'If these braces are meant for another program, write `{{ "{{" }}` for them.';
 const ADVICE: [RegExp, string][] = [
+  [/\?\./y, "Write `.`: a read through an absent value gives none, for `??` to replace."],
+  [/(contains|includes|in|startsWith|endsWith)\b/y, 'Write `matches "regex"`, or compute it in a `transform` step.'],
   [/&&/y, "Write `and`."],
   [/\|\|/y, "Write `or`."],
   [/!==/y, "Write `!=`."],
@@ -33,7 +41,7 @@ const ADVICE: [RegExp, string][] = [
     "Expressions have no arithmetic. Compute the value in a `transform` step, or join texts with placeholders.",
   ],
   [/[|(]/y, "Expressions have no functions or filters. Compute the value in a `transform` step."],
-  [/\./y, 'If these braces are meant for another program, write `{{ "{{" }}` for them.'],
+  [/\./y, FOREIGN_BRACES],
 ];
 
 /** Parses the expression that starts at `start`. Throws a `Problem`. */
@@ -63,7 +71,7 @@ export class ExpressionParser {
   expression(): Expression {
     if (++this.depth > LIMITS.nesting) this.pastLimit(`more than ${LIMITS.nesting} levels of nesting`);
     let expression = this.chain(OR, () => this.chain(AND, () => this.negation()));
-    if (this.take(/\?/y)) {
+    if (this.take(/\?(?!\.)/y)) {
       const whenTrue = this.expression();
       this.expect(/:/y, "`:`");
       const whenFalse = this.expression();
@@ -80,9 +88,12 @@ export class ExpressionParser {
   }
 
   private chain(pattern: RegExp, operand: () => Expression): Expression {
-    let left = operand();
+    const first = operand();
+    let left = first;
     for (let token = this.take(pattern); token; token = this.take(pattern)) {
       const operator = token.text as Operator;
+      if (pattern === COMPARISON && left !== first)
+        throw problem(token.span, "Comparisons cannot be chained.", () => "Join them with `and`: `1 < x and x < 3`.");
       const right = (operator === "matches" && this.string({ raw: true })) || operand();
       left = { kind: "binary", operator, left, right, span: spanning(left.span, right.span) };
     }
@@ -148,18 +159,15 @@ export class ExpressionParser {
       const path = this.expression();
       return { kind: "file", path, span: spanning(span, this.expect(/\)/y, "`)`").span) };
     }
-    if (!ROOTS.includes(text)) {
-      const help = suggest(text, ROOTS).startsWith("Did")
-        ? suggest(text, ROOTS)
-        : `Write \`inputs.${text}\` or \`steps.${text}\` to read a value, or "${text}" for a text.`;
-      throw problem(span, `\`${text}\` means nothing in an expression.`, help);
-    }
+    if (!ROOTS.includes(text))
+      throw problem(span, `\`${text}\` means nothing in an expression.`, () => adviceOnWord(text));
     const name = this.member();
     const whole = spanning(span, name.span);
     if (text === "steps") return { kind: "step", id: name, span: whole };
     if (text === "secrets") return { kind: "secret", name, span: whole };
     const property = RUN_PROPERTIES.find((known) => known === name.text);
-    if (!property) throw problem(name.span, `\`run\` has no \`${name.text}\`.`, suggest(name.text, RUN_PROPERTIES));
+    if (!property)
+      throw problem(name.span, `\`run\` has no \`${name.text}\`.`, () => suggest(name.text, RUN_PROPERTIES));
     // A step's error is read as `.error.message`, so the run's may be too.
     if (property === "error") this.take(/\.message\b/y);
     return { kind: "run", property, span: whole };
@@ -183,6 +191,7 @@ export class ExpressionParser {
   }
 
   private next(): number {
+    if (this.text.charAt(this.position) > " ") return this.position;
     this.space.lastIndex = this.position;
     this.space.test(this.text);
     return this.space.lastIndex;
@@ -215,19 +224,24 @@ export class ExpressionParser {
       found === undefined || found === "}}"
         ? `${expectation}, but the expression ends.`
         : `${expectation}, not \`${found}\`.`;
-    throw problem(this.spanOf(start, start + (found?.length ?? 0)), message, known?.[1] ?? help ?? general);
+    throw problem(this.spanOf(start, start + (found?.length ?? 0)), message, () => known?.[1] ?? help ?? general);
   }
 
   private pastLimit(what: string): never {
     const span = this.spanOf(this.position, this.position);
-    throw new Problem(what, (diagnostics) => diagnostics.add("limit-exceeded", span, { what }));
+    throw new Problem((diagnostics) => diagnostics.add("limit-exceeded", span, { what }));
   }
 }
 
-function problem(span: Span, message: string, help: string): Problem {
-  return new Problem(`${message} ${help}`, (diagnostics) =>
-    diagnostics.add("invalid-expression", span, { message, help }),
-  );
+function problem(span: Span, message: string, help: () => string): Problem {
+  return new Problem((diagnostics) => diagnostics.add("invalid-expression", span, { message, help: help() }));
+}
+
+function adviceOnWord(word: string): string {
+  if (/^(json|range|if|else|end|github|env|matrix)$/.test(word)) return FOREIGN_BRACES;
+  const meant = nearest(word, ROOTS);
+  if (meant) return `Did you mean \`${meant}\`?`;
+  return `Write \`inputs.${word}\` or \`steps.${word}\` to read a value, or "${word}" for a text.`;
 }
 
 const PLACEHOLDER_TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{\{|\}\}|\n/g;

@@ -1,11 +1,11 @@
 import type { Diagnostics } from "../../../diagnostics/diagnostics.js";
 
-/** Unwinds a parser to where it can go on. Not an `Error`: parsers try things, and a stack trace for each is slow. */
+/**
+ * Unwinds a parser to where it can go on. Parsers try things and mostly drop what goes wrong,
+ * so this is no `Error`, with its stack trace, and is put in words only when it is reported.
+ */
 export class Problem {
-  constructor(
-    readonly message: string,
-    readonly report: (diagnostics: Diagnostics) => void,
-  ) {}
+  constructor(readonly report: (diagnostics: Diagnostics) => void) {}
 }
 
 /** Gives the problem that `parse` ran into, in place of its result. */

@@ -1,28 +1,33 @@
 // Finds where a scalar ends, which expressions and placeholders have a say in. What it means is left to `yaml`.
 import { CST, isScalar, Schema } from "yaml";
-import { someTerm } from "../../../ir/expressions.js";
 import type { Scalar } from "../../shared/tree.js";
 import { asJsonScalar } from "../../shared/yaml.js";
 import { type Cursor, widthOf } from "./cursor.js";
-import { ExpressionParser, placeholderEnd } from "./expressions.js";
+import { EXPRESSION_START, ExpressionParser, placeholderEnd } from "./expressions.js";
 import { attempt, Problem } from "./problem.js";
 
 /** `block`: the value has its line to itself, and may go on in lines deeper than `indent`. `flow`: inside brackets. */
 export type Setting = { kind: "block"; indent: number } | { kind: "flow" } | { kind: "header" };
 
 export const KEY = /(?:"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_$@./?<-]+)[ \t]*:(?=\s|$)/uy;
+/** A key of several words, which only a mapping of the author's own has. */
+export const WORDY_KEY = /[\p{L}_][\p{L}\p{N}_-]*(?: [\p{L}\p{N}_-]+)+(?=[ \t]*:(?:\s|$))/uy;
+const OPERATOR_BELOW = /\s*(?:\?\??|and|or) /y;
 const ENDS = {
   block: /[ \t]*[,}]?[ \t]*(?:\n|$)|[ \t]*[,}]?[ \t]+#/y,
   flow: /[ \t]*(?:[\n,\]}]|$)|[ \t]+#/y,
   header: /[\s{]|$/y,
 };
-const MAY_BE_EXPRESSION = /(?:inputs|steps|const|item|index|result|run|secrets|file|not|true|false|null)\b|[("'\d-]/y;
 const TYPED_TAGS = new Schema({ schema: "core" }).tags.flatMap((tag) => (!tag.collection && tag.test ? [tag] : []));
 
 export function parseScalar(cursor: Cursor, setting: Setting): Scalar {
   const start = cursor.position;
   const quoted = quotedEnd(cursor);
-  if (quoted !== undefined && cursor.sees(ENDS[setting.kind], quoted)) return parseQuoted(cursor);
+  const isEnd = (end: number | undefined) => end !== undefined && cursor.sees(ENDS[setting.kind], end);
+  if (isEnd(quoted)) return parseQuoted(cursor, quoted);
+  // YAML would end `"{{ a ?? "none" }}"` at its second quote, which nobody means.
+  const pastPlaceholders = quotedEnd(cursor, { skipPlaceholders: true });
+  if (isEnd(pastPlaceholders)) return parseQuoted(cursor, pastPlaceholders);
   const expression = setting.kind === "header" ? undefined : expressionEnd(cursor, setting);
   if (expression !== undefined) cursor.position = expression;
   else if (/["']/.test(cursor.char)) return rejectQuoted(cursor, quoted);
@@ -52,13 +57,17 @@ function scalar(cursor: Cursor, start: number, value: string, quoted: boolean, t
 export const emptyScalar = (cursor: Cursor): Scalar => scalar(cursor, cursor.position, "", false, null);
 
 function expressionEnd(cursor: Cursor, setting: Setting): number | undefined {
-  if (!cursor.sees(MAY_BE_EXPRESSION)) return undefined;
-  const parser = new ExpressionParser(cursor.text, cursor.position, (start, end) => cursor.region.span(start, end), {
-    oneLine: true,
-  });
-  const expression = attempt(() => parser.expression());
-  if (expression instanceof Problem || !someTerm(expression, (term) => term.kind !== "literal")) return undefined;
-  return cursor.sees(ENDS[setting.kind], parser.position) ? parser.position : undefined;
+  if (!cursor.sees(EXPRESSION_START)) return undefined;
+  const endOf = (oneLine: boolean) => {
+    const spanOf = (start: number, end: number) => cursor.region.span(start, end);
+    const parser = new ExpressionParser(cursor.text, cursor.position, spanOf, { oneLine });
+    const expression = attempt(() => parser.expression());
+    if (expression instanceof Problem || expression.kind === "literal") return undefined;
+    return cursor.sees(ENDS[setting.kind], parser.position) ? parser.position : undefined;
+  };
+  const end = endOf(true);
+  // In brackets a line break parts entries, unless an operator begins the next line.
+  return (end !== undefined && setting.kind === "flow" && cursor.sees(OPERATOR_BELOW, end) && endOf(false)) || end;
 }
 
 function plainEnd(cursor: Cursor, start: number, { kind }: Setting): number {
@@ -72,7 +81,7 @@ function plainEnd(cursor: Cursor, start: number, { kind }: Setting): number {
     else if (char === "#" && /\s/.test(text.charAt(at - 1))) {
       if (cursor.sees(/#[^\n]*\{\{/y, at)) {
         const span = cursor.region.span(at, cursor.lineEnd(at));
-        throw new Problem("", (diagnostics) => diagnostics.add("placeholder-in-comment", span, undefined));
+        throw new Problem((diagnostics) => diagnostics.add("placeholder-in-comment", span, undefined));
       }
       break;
     } else if (kind === "flow") {
@@ -94,10 +103,11 @@ function takeContinuation(cursor: Cursor, setting: Setting & { kind: "block" }):
   }
 }
 
-function quotedEnd({ text, position, char: quote }: Cursor): number | undefined {
+function quotedEnd({ text, position, char: quote }: Cursor, { skipPlaceholders = false } = {}): number | undefined {
   if (quote !== '"' && quote !== "'") return undefined;
   for (let at = position + 1; at < text.length; at++) {
-    if (quote === '"' ? text[at] === "\\" : text.startsWith("''", at)) at++;
+    if (skipPlaceholders && text.startsWith("{{", at)) at = (placeholderEnd(text, at, { oneLine: true }) ?? at + 1) - 1;
+    else if (quote === '"' ? text[at] === "\\" : text.startsWith("''", at)) at++;
     else if (text[at] === quote) return at + 1;
     // YAML wants further lines indented, which keeps a missing quote from swallowing the steps below.
     else if (text[at] === "\n" && /\S/.test(text.charAt(at + 1))) break;
@@ -105,10 +115,13 @@ function quotedEnd({ text, position, char: quote }: Cursor): number | undefined 
   return undefined;
 }
 
-export function parseQuoted(cursor: Cursor): Scalar {
+export function parseQuoted(cursor: Cursor, end = quotedEnd(cursor) ?? rejectQuoted(cursor, undefined)): Scalar {
   const start = cursor.position;
-  const end = quotedEnd(cursor) ?? rejectQuoted(cursor, undefined);
-  const source = cursor.text.slice(start, end);
+  const quote = cursor.char;
+  const inner = cursor.text.slice(start + 1, end - 1);
+  const escaped =
+    quote === '"' ? inner.replace(/\\.|"/gs, (part) => (part === '"' ? '\\"' : part)) : inner.replace(/''?/g, "''");
+  const source = quote + escaped + quote;
   const type = cursor.char === '"' ? "double-quoted-scalar" : "single-quoted-scalar";
   const { value } = CST.resolveAsScalar({ type, source, offset: start, indent: 0 }, true, (offset, _, message) => {
     const help = "In double quotes a backslash is written `\\\\`. In single quotes and `|` text it stands for itself.";

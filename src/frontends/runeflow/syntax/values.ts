@@ -4,26 +4,38 @@ import { LIMITS } from "../../../limits.js";
 import type { Node, Pair } from "../../shared/tree.js";
 import type { Cursor } from "./cursor.js";
 import { Problem } from "./problem.js";
-import { BLOCK_HEADER, emptyScalar, KEY, parseBlockText, parseQuoted, parseScalar, type Setting } from "./scalars.js";
+import {
+  BLOCK_HEADER,
+  emptyScalar,
+  KEY,
+  parseBlockText,
+  parseQuoted,
+  parseScalar,
+  type Setting,
+  WORDY_KEY,
+} from "./scalars.js";
 
 export const DECLARATION =
   /(?:(?:step|branch|parallel|loop|block)[ \t]+[^\s:]+[ \t]*(?:\{|\w+=)|output[ \t]*\{|import[ \t]+blocks\b)/y;
+const ANY_KEY = new RegExp(`${KEY.source}|${WORDY_KEY.source}`, "uy");
 const DASH = /-(?=\s|$)/y;
 const LINE_END = /[ \t]*(?:\n|$)|[ \t]+#/y;
 
 export function unclosed(cursor: Cursor, open: number, what: string, closer: string): Problem {
   const span = cursor.region.span(open, open + 1);
-  return new Problem(what, (diagnostics) => diagnostics.add("unclosed-block", span, { what, closer }));
+  return new Problem((diagnostics) => diagnostics.add("unclosed-block", span, { what, closer }));
 }
 
 export class ValueParser {
   constructor(private readonly cursor: Cursor) {}
 
-  /** Reads `key:`. */
-  key(): Name {
+  /** Reads `key:`. A step's own keys are single words, so there a second word means a missing colon. */
+  key({ isOwn = false } = {}): Name {
     const cursor: Cursor = this.cursor;
     const start = cursor.position;
-    const text = /["']/.test(cursor.char) ? parseQuoted(cursor).text.value : cursor.take(/[^\s:,[\]{}#=]+/y);
+    const text = /["']/.test(cursor.char)
+      ? parseQuoted(cursor).text.value
+      : ((isOwn ? undefined : cursor.take(WORDY_KEY)) ?? cursor.take(/[^\s:,[\]{}#=]+/y));
     if (text === undefined) cursor.fail(`A key should stand here, not \`${cursor.char}\`.`, "Write `key: value`.");
     const span = cursor.spanFrom(start);
     if (cursor.take(/[ \t]*:/y) === undefined) {
@@ -51,7 +63,7 @@ export class ValueParser {
     cursor.skipSpaces();
     if (isBelow || isItem) {
       if (cursor.sees(DASH)) return this.blockList(depth + 1);
-      if (cursor.sees(KEY)) return this.blockMapping(depth + 1);
+      if (cursor.sees(ANY_KEY)) return this.blockMapping(depth + 1);
     }
     return cursor.sees(BLOCK_HEADER)
       ? parseBlockText(cursor, prefix.replace(/-/g, " "))
@@ -75,7 +87,7 @@ export class ValueParser {
   private blockMapping(depth: number): Node {
     const { cursor } = this;
     const start = cursor.position;
-    const pairs = this.lines(depth, KEY, (): Pair => {
+    const pairs = this.lines(depth, ANY_KEY, (): Pair => {
       const owner = cursor.position;
       return { key: this.key(), value: this.blockValue(owner, depth) };
     });
@@ -157,6 +169,6 @@ export class ValueParser {
   private limitDepth(depth: number): void {
     if (depth <= LIMITS.nesting) return;
     const [span, what] = [this.cursor.spanOfWord(), `more than ${LIMITS.nesting} levels of nesting`];
-    throw new Problem(what, (diagnostics) => diagnostics.add("limit-exceeded", span, { what }));
+    throw new Problem((diagnostics) => diagnostics.add("limit-exceeded", span, { what }));
   }
 }

@@ -1,0 +1,45 @@
+import { nearest } from "../../runtime-lib/nearest.js";
+import type { Diagnostics, Note } from "../diagnostics/diagnostics.js";
+import { formatType } from "../ir/format-type.js";
+import { type Schema, spanOfField } from "../ir/schema.js";
+import type { Type } from "../ir/types.js";
+import { describeMismatch, findMismatch, type Mismatch } from "./compare.js";
+import { fieldNames, fieldOf, itemOf } from "./members.js";
+
+/** Reports each field of `out` that contradicts what `giver` gives, at the field. */
+export function checkOut(out: Schema, actual: Type, giver: string, diagnostics: Diagnostics, note?: Note): void {
+  const wanted = out.type;
+  const parts: Type[] =
+    wanted.kind === "object" && actual.kind === "object"
+      ? [...wanted.fields].map(([name, field]) => ({
+          kind: "object",
+          // What an expression leaves out may be declared as optional. What a tool never gives is a slip.
+          fields: new Map([[name, { type: field.type, optional: field.optional && note !== undefined }]]),
+        }))
+      : [wanted];
+  for (const part of parts) {
+    const mismatch = findMismatch(actual, part, "possible");
+    if (!mismatch) continue;
+    const problem =
+      describeMismatch(mismatch) ?? `the result is \`${formatType(actual)}\`, not \`${formatType(wanted)}\``;
+    diagnostics.add(
+      "wrong-out",
+      spanOfField(out, mismatch.path),
+      { giver, problem, help: advice(mismatch, actual) },
+      note,
+    );
+  }
+}
+
+function advice({ path, found }: Mismatch, actual: Type): string {
+  const typeAt = (names: string[]) =>
+    names.reduce((type, name) => (name === "[]" ? itemOf(type) : fieldOf(type, name)?.type) ?? type, actual);
+  const orElse = "or remove `out`, since the type is known without it.";
+  if (found === "missing") {
+    const owner = typeAt(path.slice(0, -1));
+    const meant = nearest(path.at(-1) ?? "", fieldNames(owner));
+    return meant ? `Did you mean \`${meant}\`?` : `Name only fields of \`${formatType(owner)}\`, ${orElse}`;
+  }
+  const last = path.findLastIndex((name) => name !== "[]");
+  return `Write \`${path[last] ?? "out"}: ${formatType(typeAt(path.slice(0, last + 1)))}\`, ${orElse}`;
+}

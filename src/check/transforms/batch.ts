@@ -1,0 +1,44 @@
+import type { TransformJob } from "../scope.js";
+import { changesTypes, type Habits, habitsOf } from "./habits.js";
+import { toTypeScript } from "./typescript-type.js";
+
+export const BATCH_FILE = "/transforms.ts";
+
+/** Where a transform stands in the batch. */
+export interface Entry {
+  job: TransformJob;
+  habits: Habits;
+  /** Its code. What follows up to `next` tests its `out`. */
+  start: number;
+  end: number;
+  /** A variable of its result's type. */
+  result: number;
+  next: number;
+}
+
+/** Writes all transforms as one TypeScript file. One that is `broken` is only declared, for those that read it. */
+export function writeBatch(
+  jobs: TransformJob[],
+  broken: ReadonlyMap<TransformJob, unknown>,
+): { text: string; entries: Entry[] } {
+  let text = "export {};\n";
+  const entries = jobs.flatMap((job) => {
+    const { name, input, step } = job;
+    if (broken.has(job)) {
+      text += `declare const ${name}: any;\n`;
+      return [];
+    }
+    const habits = habitsOf(step.code.value, input);
+    // Those that read a result which TypeScript may get wrong read `any`.
+    const isUnsure = !step.out && changesTypes(habits);
+    if (isUnsure) text += `declare const ${name}: any;\n`;
+    text += "const ";
+    const result = text.length;
+    text += `${name}${isUnsure ? "Own" : ""} = ((input: ${input ? toTypeScript(input) : "void"}) => (`;
+    const start = text.length;
+    text += `${step.code.value}\n))(null!);\n`;
+    if (step.out) text += `${name} satisfies ${toTypeScript(step.out.type)};\n`;
+    return { job, habits, start, end: start + step.code.value.length, result, next: text.length };
+  });
+  return { text, entries };
+}
