@@ -6,6 +6,10 @@ interface RetryHints {
   /** The service is busy or down: the same request may work later. */
   transient?: boolean;
   retryAfterMs?: number;
+  /** The attempt may have had its effect, so the step must not try again by itself. */
+  isInDoubt?: boolean;
+  /** The work was done, and missed one of the step's `verify` checks. */
+  missedCheck?: boolean;
 }
 
 /** Work went wrong. `retry`, `fallback` and `allow_failure` handle this error and no other. */

@@ -23,6 +23,11 @@ export function acceptAnswer(path: string, answer: unknown, { choices, validate 
   return text(answer);
 }
 
+/** A script holds no schemas, but a validator tells what an empty answer lacks. */
+export function requiredFields(validate: Validator): string[] {
+  return validate({}) ? [] : (validate.errors ?? []).flatMap(({ params }) => text(params.missingProperty) || []);
+}
+
 /** Reads what a person says about an interrupted step, or refuses it. */
 export function acceptDecision(path: string, answer: unknown, validate?: Validator): Decision {
   if (answer === "retry" || answer === "fail") return answer;

@@ -3,14 +3,21 @@ import { Refusal, Waiting } from "../errors.js";
 import type { Journal } from "../journal/journal.js";
 import type { Progress } from "../progress/progress.js";
 import type { Secrets } from "../secrets.js";
-import type { Validator } from "../validator.js";
 import { text } from "../values.js";
 import type { Attempt } from "./action.js";
-import { acceptAnswer, acceptDecision, type Decision } from "./answer-rules.js";
+import { acceptAnswer, acceptDecision, type Decision, requiredFields } from "./answer-rules.js";
+import type { TaskStep } from "./run-task.js";
+
+/** What only a terminal shows of a question. */
+interface Guidance {
+  fallback?: string;
+  /** For a form: what its answer has to hold. */
+  fields?: string[];
+}
 
 /** Puts a question to the person at the terminal until `accept` takes the answer. Gives nothing if they leave. */
 export type Asker = <T>(
-  question: Question & { fallback?: string },
+  question: Question & Guidance,
   accept: (answer: string) => T,
   signal: AbortSignal,
 ) => Promise<T | undefined>;
@@ -42,15 +49,22 @@ export class Answers {
     }
     const { fallback, required } = rule;
     if (!this.asker && fallback !== undefined && !required) return accept(fallback);
-    return this.askOrWait(question, accept, signal, fallback === undefined ? undefined : text(fallback));
+    return this.askOrWait(question, accept, signal, {
+      fallback: fallback === undefined ? undefined : text(fallback),
+      fields: rule.validate && requiredFields(rule.validate),
+    });
   }
 
   /** Finds out what to do about an interrupted step. Unlike an answer, a decision never outlasts this process. */
-  async decide(path: string, validate: Validator | undefined, signal: AbortSignal): Promise<Decision> {
-    const accept = (answer: unknown) => acceptDecision(path, answer, validate);
+  async decide<T>({ path, action, frame }: TaskStep<T>, doubt = ""): Promise<Decision> {
+    const accept = (answer: unknown) => acceptDecision(path, answer, action.validate);
     if (this.has(path)) return accept(this.take(path));
-    const prompt = `${path} was interrupted, and may or may not have had its effect. Answer retry, fail, or its result as JSON.`;
-    return this.askOrWait({ path, prompt }, accept, signal);
+    const prompt = `This step was interrupted, and may or may not have had its effect. ${doubt}`.trim();
+    return this.askOrWait(
+      { path, prompt: `${prompt}\nAnswer retry, fail, or its result as JSON.` },
+      accept,
+      frame.signal,
+    );
   }
 
   private take(path: string): unknown {
@@ -63,13 +77,14 @@ export class Answers {
     { path, prompt, choices }: Question,
     accept: (answer: string) => T,
     signal: AbortSignal,
-    fallback?: string,
+    { fallback, fields }: Guidance = {},
   ): Promise<T> {
     const { asker, journal, secrets } = this;
     const shown = { path, prompt: secrets.redact(prompt), choices: choices?.map(secrets.redact) };
     if (asker) {
       journal.sync(); // A person may take days.
-      const offered = { ...shown, fallback: fallback && secrets.redact(fallback) };
+      const offered = { ...shown, fields, fallback: fallback && secrets.redact(fallback) };
+      // What was shown in a secret's place stands for it.
       const acceptShown = (answer: string) =>
         accept(
           answer === offered.fallback ? text(fallback) : (choices?.[shown.choices?.indexOf(answer) ?? -1] ?? answer),

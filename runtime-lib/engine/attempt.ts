@@ -1,4 +1,4 @@
-import { verificationError } from "../errors.js";
+import { StepError, verificationError } from "../errors.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
 import type { ProcessId } from "../processes/table.js";
@@ -65,7 +65,8 @@ export class OpenAttempt<T> implements Attempt {
       const miss = await check(subject);
       if (miss !== undefined) misses.push(`- ${miss}`);
     }
-    if (misses.length > 0) throw verificationError(`Verification failed:\n${misses.join("\n")}`, product.value);
-    return product.value;
+    if (misses.length === 0) return product.value;
+    const { failure } = verificationError(`Verification failed:\n${misses.join("\n")}`);
+    throw new StepError(failure, { output: product.value, missedCheck: true });
   }
 }

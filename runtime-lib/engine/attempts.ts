@@ -1,6 +1,5 @@
 // The one retry policy. SDKs are told never to retry by themselves.
 import { Halt, StepError } from "../errors.js";
-import { LONGEST_TIMER_MS } from "./deadline.js";
 import type { Outcome } from "./outcome.js";
 import type { Step } from "./step.js";
 
@@ -8,12 +7,13 @@ const TRANSIENT_DELAY_MS = 500;
 const LONGEST_TRANSIENT_DELAY_MS = 30_000;
 /** A service that asks for a longer wait is out of quota, not busy. */
 const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
+/** `setTimeout` fires at once beyond this. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Makes attempts until one succeeds or the step's policy allows no more. `tryOnce` records the start. */
 export async function attemptUntilSettled<T>(
   step: Step<T>,
   tryOnce: (attempt: number) => Promise<T>,
-  mayRetry: (error: StepError) => boolean = () => true,
 ): Promise<Outcome<T>> {
   const { signal } = step.frame;
   let { attempt, retryAt } = resumePoint(step);
@@ -29,12 +29,8 @@ export async function attemptUntilSettled<T>(
         if (thrown instanceof Halt) throw thrown;
         error = StepError.from(thrown);
       }
-      const delay = mayRetry(error) ? delayAfter(step, attempt, error) : undefined;
-      if (delay === undefined) {
-        const { transient, retryAfterMs } = error.hints;
-        const notBefore = retryAfterMs ? Date.now() + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS) : undefined;
-        return step.fail(attempt > 1 && transient ? exhausted(error) : error, notBefore);
-      }
+      const delay = delayAfter(step, attempt, error);
+      if (delay === undefined) return giveUp(step, attempt, error);
       retryAt = Date.now() + delay;
       const failure = step.redacted(error.failure);
       const outputs = step.action.kind === "llm" ? error.hints.output : undefined;
@@ -66,7 +62,8 @@ function interrupt<T>(step: Step<T>): never {
 /** How long to wait before the next attempt, if there is to be one. */
 function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }: StepError): number | undefined {
   const { retry = 0, retryDelayMs, backoff } = options;
-  if (attempt > retry || failure.permanent || (hints.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) return undefined;
+  if (attempt > retry || failure.permanent || hints.isInDoubt) return undefined;
+  if ((hints.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) return undefined;
   const doubling = 2 ** (attempt - 1);
   if (retryDelayMs !== undefined)
     return Math.max(retryDelayMs * (backoff ? doubling : attempt), hints.retryAfterMs ?? 0);
@@ -74,8 +71,12 @@ function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }
   return hints.retryAfterMs ?? Math.min(TRANSIENT_DELAY_MS * doubling, LONGEST_TRANSIENT_DELAY_MS);
 }
 
-function exhausted({ failure, hints }: StepError): StepError {
-  return new StepError({ ...failure, reason: "retries_exhausted" }, hints);
+/** A check or an exit code that fails the last attempt, like an outage that outlasts all, has exhausted the retries. */
+function giveUp<T>(step: Step<T>, attempt: number, { failure, hints }: StepError): Outcome<T> {
+  const isExhausted = hints.missedCheck || failure.name === "CommandError" || (hints.transient && attempt > 1);
+  const reason = isExhausted ? "retries_exhausted" : failure.reason;
+  const retryAt = hints.retryAfterMs && Date.now() + Math.min(hints.retryAfterMs, LONGEST_RETRY_AFTER_MS);
+  return step.fail(new StepError({ ...failure, reason }, hints), retryAt || undefined);
 }
 
 async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {

@@ -2,9 +2,6 @@ import { setMaxListeners } from "node:events";
 import { StepError } from "../errors.js";
 import { formatDuration } from "../progress/format.js";
 
-/** `setTimeout` fires at once beyond this. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 export function timeoutError(timeoutMs: number): StepError {
   const message = `Timed out after ${formatDuration(timeoutMs)}. Raise \`timeout\` if the step needs longer.`;
   return new StepError({ name: "TimeoutError", message, reason: "timeout" });
@@ -28,7 +25,7 @@ export async function withDeadline<T>(
   const follow = () => controller.abort(parent.reason);
   if (parent.aborted) follow();
   parent.addEventListener("abort", follow);
-  const timer = setTimeout(() => controller.abort(timeoutError(timeoutMs)), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const timer = setTimeout(() => controller.abort(timeoutError(timeoutMs)), timeoutMs);
   try {
     return await work(controller.signal);
   } finally {

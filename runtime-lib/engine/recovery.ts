@@ -1,5 +1,5 @@
 // What to do about a step that started and left no result, so that nobody knows whether its effect happened.
-import { Halt, messageOf, Refusal, StepError } from "../errors.js";
+import { Halt, messageOf, StepError } from "../errors.js";
 import { isUnsettled } from "../journal/history.js";
 import { conform } from "../validator.js";
 import { OpenAttempt } from "./attempt.js";
@@ -27,21 +27,20 @@ export async function recover<T>(step: TaskStep<T>): Promise<Outcome<T> | undefi
   if (!past?.finish) step.finish({ status: "interrupted", reason: "crashed" });
   const found = await probe(step);
   if (!found && recoveryOf(step) === "retry" && !session.answers.has(path)) return undefined;
-  const decision = found
-    ? { result: found.value }
-    : await session.answers.decide(path, step.action.validate, step.frame.signal);
+  const isDone = found && "result" in found;
+  const decision = isDone ? found : await session.answers.decide(step, found?.doubt);
   if (decision === "retry") return undefined;
 
   // The verdict is on the step as it is now. Under an older definition, the next resume would find it changed.
   if (past && !step.matches(past)) step.start(past.start.attempt);
-  if (decision !== "fail") return step.succeed(decision.result as T, found ? "done_if passed" : "result given");
+  if (decision !== "fail") return step.succeed(decision.result as T, isDone ? "done_if passed" : "result given");
   return step.fail(
     new StepError({ name: "Error", message: "Marked as failed after an interruption.", reason: "crashed" }),
   );
 }
 
-/** Asks `done_if` whether the effect happened. What it prints stands for the step's output. */
-export async function probe<T>(step: TaskStep<T>): Promise<{ value: T } | undefined> {
+/** Asks `done_if` whether the effect happened. What it prints stands for the step's output. Gives nothing for no. */
+export async function probe<T>(step: TaskStep<T>): Promise<{ result: T } | { doubt: string } | undefined> {
   const { action, options, frame, session } = step;
   const passes = options.doneIf?.();
   if (!passes) return undefined;
@@ -54,13 +53,11 @@ export async function probe<T>(step: TaskStep<T>): Promise<{ value: T } | undefi
     );
     if (stdout === undefined) return undefined;
     const result: unknown = action.resultFrom ? action.resultFrom(stdout) : JSON.parse(stdout);
-    return { value: conform(result, action.validate, (problems) => new Error(problems)) };
+    return { result: conform(result, action.validate, (problems) => new Error(problems)) };
   } catch (error) {
     if (error instanceof Halt || frame.signal.aborted) throw error;
-    if (stdout === undefined) throw new Refusal(`The done_if of ${step.path} could not tell: ${messageOf(error)}`);
-    if (options.resultUnused) return { value: undefined as T };
-    throw new Refusal(
-      `The done_if of ${step.path} passes, but later steps need its result: make it print that (${messageOf(error)}).`,
-    );
+    if (stdout === undefined) return { doubt: `Its done_if could not tell: ${messageOf(error)}` };
+    if (options.resultUnused) return { result: undefined as T };
+    return { doubt: `Its done_if passes, but does not print the result that later steps read: ${messageOf(error)}` };
   }
 }

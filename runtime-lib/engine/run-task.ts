@@ -1,4 +1,4 @@
-import { Refusal } from "../errors.js";
+import { Refusal, StepError } from "../errors.js";
 import type { FinishRecord } from "../journal/records.js";
 import { shellQuote } from "../shell-quote.js";
 import { conform } from "../validator.js";
@@ -27,27 +27,32 @@ export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
     throw frame.replaying === "success" || isWanted ? new Outdated() : new NotReached();
   }
   const settled = finish ? afterChange(step, finish) : isInDoubt(step) ? await recover(step) : reuse(step);
-  if (settled) return settled;
-
-  return attemptUntilSettled(
-    step,
-    (attempt) => tryOnce(step, attempt),
-    // A command that timed out may still have had its effect.
-    (error) => error.failure.reason !== "timeout" || recoveryOf(step) === "retry",
-  );
+  return settled ?? attemptUntilSettled(step, (attempt) => tryOnce(step, attempt));
 }
 
 async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
-  const { action, session, past } = step;
-  const found = past?.finish?.status === "retrying" && past.finish.reason === "timeout" && (await probe(step));
-  if (found) return found.value;
+  const { action, options, session } = step;
   step.start(number);
   assertWithin(step.budgets, session.journal.history);
   if (action.effect !== "none") session.journal.sync();
-  return withDeadline(step.frame.signal, step.options.timeoutMs, async (signal) => {
-    const attempt = new OpenAttempt(step, signal);
-    return attempt.verified(await action.perform(attempt));
-  });
+  try {
+    return await withDeadline(step.frame.signal, options.timeoutMs, async (signal) => {
+      const attempt = new OpenAttempt(step, signal);
+      return attempt.verified(await action.perform(attempt));
+    });
+  } catch (error) {
+    if (!(error instanceof StepError) || error.failure.reason !== "timeout" || number > (options.retry ?? 0))
+      throw error;
+    return afterTimeout(step, error);
+  }
+}
+
+/** A step that timed out may still have had its effect, so it is retried only as an interrupted one would be. */
+async function afterTimeout<T>(step: TaskStep<T>, timeout: StepError): Promise<T> {
+  const found = await probe(step);
+  if (found && "result" in found) return found.result;
+  if (!found && recoveryOf(step) === "retry") throw timeout;
+  throw new StepError(timeout.failure, { ...timeout.hints, isInDoubt: true });
 }
 
 export function changedRefusal(path: string): Refusal {

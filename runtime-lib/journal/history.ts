@@ -140,7 +140,8 @@ export class History {
   private finish(finish: Numbered<FinishRecord>): void {
     const step = this.steps.get(finish.path);
     if (step) step.finish = finish;
-    if (finish.reason === "success" || finish.reason === "verification_failed") this.answers.delete(finish.path);
+    // A gate that was stopped, or had no budget, never came to ask.
+    if (finish.status !== "interrupted" && finish.reason !== "budget_exceeded") this.answers.delete(finish.path);
     // The cure for the failure may be an edit to the very file that the step read.
     if (finish.status === "failed" && !finish.tolerated) this.reads.delete(finish.path);
   }

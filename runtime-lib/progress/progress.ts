@@ -107,7 +107,8 @@ export class Progress {
         this.display?.watch?.(() => this.activities.values());
       }
     });
-    this.prompts = turn.catch(() => {});
+    // The pause lets the answered step print its line before the next question.
+    this.prompts = turn.catch(() => {}).then(() => new Promise(setImmediate));
     return turn;
   }
 

@@ -1,17 +1,18 @@
 import { createInterface } from "node:readline";
 import type { Asker } from "../engine/answers.js";
 import { Refusal } from "../errors.js";
-import { printable } from "../progress/format.js";
+import { indent, printable } from "../progress/format.js";
 import { paintFor } from "../progress/paint.js";
 
 let hasLeft = false;
 
 /** Asks on the terminal. Ctrl-D leaves this and later questions for a resume. */
-export const askOnTerminal: Asker = async ({ path, prompt, choices, fallback }, accept, signal) => {
+export const askOnTerminal: Asker = async ({ path, prompt, choices, fallback, fields }, accept, signal) => {
   if (hasLeft || signal.aborted) return undefined;
   const paint = paintFor(true);
   const say = (text: string) => process.stderr.write(`${text}\n`);
-  say(`${paint("cyan", "?")} ${paint("bold", printable(prompt.trim()))}  ${paint("dim", printable(path))}`);
+  say(`${paint("cyan", "?")} ${printable(path)}\n${paint("bold", indent(printable(prompt.trim())))}`);
+  if (fields?.length) say(paint("dim", `  Answer in JSON: {${fields.map((name) => `"${name}": …`).join(", ")}}`));
   for (const [index, choice] of (choices ?? []).entries())
     say(`  ${paint("dim", `${index + 1}.`)} ${printable(choice)}`);
 

@@ -6,7 +6,7 @@ import { shellQuote } from "../shell-quote.js";
 export function explainEnding({ error, waiting = [] }: RunResult<unknown>, resume: string): string {
   const lines: string[] = [];
   if (error) {
-    lines.push(error.step === undefined ? "The workflow failed:" : `The step ${error.step} failed (${error.reason}):`);
+    lines.push(error.step === undefined ? "The workflow failed:" : `The step ${error.step} failed:`);
     lines.push(indent(error.message));
     if (error.cause) lines.push(indent(error.cause));
     if (error.data !== undefined) lines.push(indent(JSON.stringify(error.data)));

@@ -1,13 +1,17 @@
-import { renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Question, RunStatus } from "../../runtime-lib/api.js";
+import type { Failure, Question, RunStatus } from "../../runtime-lib/api.js";
 import { messageOf, Refusal } from "../../runtime-lib/errors.js";
+import { type History, isUnsettled } from "../../runtime-lib/journal/history.js";
 import { isLocked, lockRun } from "../../runtime-lib/journal/lock.js";
 import type { Usage } from "../../runtime-lib/journal/records.js";
-import { journalFile, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
+import { journalFile, randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
 import { formatUsage, plural, printable } from "../../runtime-lib/progress/format.js";
 import { millisecondsOf } from "../duration.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
+
+/** No run ID begins with a dot. */
+const DISCARDED = ".pruned-";
 
 interface RunSummary {
   run_id: string;
@@ -16,7 +20,7 @@ interface RunSummary {
   started_at: string;
   ended_at?: string;
   waiting: Question[];
-  /** The step that failed, or those that were cut off; for a damaged run, the reason. */
+  /** The step that failed, is running, or was cut off; for a damaged run, the reason. */
   detail?: string;
   usage?: Usage;
 }
@@ -28,27 +32,31 @@ async function summarize(runsDir: string, id: string): Promise<RunSummary> {
   try {
     const history = readHistory(folder);
     const { header, end } = history;
-    const open = [...history.steps]
-      .filter(([, step]) => !step.finish || step.finish.status === "interrupted")
-      .map(([path]) => path);
-    const status = end?.status ?? ((await isLocked(folder)) ? "running" : "interrupted");
+    const status = (await isLocked(folder)) ? "running" : (end?.status ?? "interrupted");
+    const hasEnded = status === end?.status;
     return {
       run_id: id,
       workflow: header?.workflow,
       status,
       started_at: iso(header?.at ?? touchedAt),
-      ended_at: end && iso(end.at),
-      waiting: status === "halted_on_input" ? history.waiting : [],
-      detail: end?.error
-        ? [end.error.step, end.error.message.split("\n")[0]].filter(Boolean).join(": ")
-        : status === "halted_on_input" || status === "success"
-          ? undefined
-          : open.at(-1),
+      ended_at: hasEnded ? iso(end.at) : undefined,
+      waiting: (hasEnded && end.waiting) || [],
+      detail: hasEnded && status !== "canceled" ? describeFailure(end.error) : lastUnsettled(history),
       usage: history.spent(""),
     };
   } catch (error) {
     return { run_id: id, status: "damaged", started_at: iso(touchedAt), waiting: [], detail: messageOf(error) };
   }
+}
+
+const firstLine = (text: string) => text.trim().split("\n")[0];
+
+function describeFailure(error: Failure | undefined): string | undefined {
+  return error && [error.step, firstLine(error.message)].filter(Boolean).join(": ");
+}
+
+function lastUnsettled({ steps }: History): string | undefined {
+  return [...steps.values()].findLast(isUnsettled)?.start.path;
 }
 
 async function summarizeAll(runsDir: string): Promise<RunSummary[]> {
@@ -86,7 +94,7 @@ function table(runs: RunSummary[]): string {
   const notes = ({ waiting, detail }: RunSummary) => [
     ...waiting.map(
       ({ path, prompt, choices }) =>
-        `  waits for ${path}: ${prompt.trim().split("\n")[0]}${choices ? ` [${choices.join(" / ")}]` : ""}`,
+        `  waits for ${path}: ${firstLine(prompt)}${choices ? ` [${choices.join(" / ")}]` : ""}`,
     ),
     ...(detail ? [`  at ${detail}`] : []),
   ];
@@ -106,34 +114,48 @@ export async function pruneRuns({
   const age = /^\d+$/.test(olderThan) && olderThan !== "0" ? undefined : millisecondsOf(olderThan);
   if (age === undefined)
     throw new UsageError(`--older-than takes a duration with its unit, such as 30d or 12h, but got "${olderThan}".`);
-  const isOld = ({ status, ended_at }: RunSummary) =>
-    status === "success" && Date.parse(ended_at ?? "") <= Date.now() - age;
-  const runs = await summarizeAll(runsDir);
+  const isOld = (id: string) => succeededAt(join(runsDir, id)) <= Date.now() - age;
+  const runs = runIds(runsDir);
   let removed = 0;
-  for (const { run_id: id } of runs.filter(isOld)) {
-    if (!dryRun && !(await remove(runsDir, id, isOld))) continue;
+  for (const id of runs.filter(isOld)) {
+    if (!dryRun && !(await discard(runsDir, id, isOld))) continue;
     print(id);
     removed++;
   }
+  if (!dryRun) removeDiscarded(runsDir);
   tell(`${dryRun ? "Would remove" : "Removed"} ${plural(removed, "run")}, and kept ${runs.length - removed}.`);
   return EXIT.success;
 }
 
-async function remove(runsDir: string, id: string, isOld: (run: RunSummary) => boolean): Promise<boolean> {
+function succeededAt(folder: string): number {
+  try {
+    const { end } = readHistory(folder);
+    if (end?.status === "success") return end.at;
+  } catch {
+    // A damaged run may yet be restored.
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+/** Moves the run aside, so that half a run is never left under its own ID. */
+async function discard(runsDir: string, id: string, isOld: (id: string) => boolean): Promise<boolean> {
   const unlock = await lockRun(join(runsDir, id)).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
   if (!unlock) return false;
   try {
     // `--rerun` may have taken the run up again since it was listed.
-    if (!isOld(await summarize(runsDir, id))) return false;
-    // Moved first, so that half a run is never left under its own ID.
-    const doomed = join(runsDir, `.pruned-${id}`);
-    rmSync(doomed, { recursive: true, force: true });
-    renameSync(join(runsDir, id), doomed);
-    rmSync(doomed, { recursive: true });
+    if (!isOld(id)) return false;
+    renameSync(join(runsDir, id), join(runsDir, DISCARDED + randomWord() + id));
     return true;
   } finally {
     unlock();
+  }
+}
+
+/** Includes what an interrupted prune has left. */
+function removeDiscarded(runsDir: string): void {
+  for (const name of existsSync(`${runsDir}/`) ? readdirSync(runsDir) : []) {
+    if (name.startsWith(DISCARDED)) rmSync(join(runsDir, name), { recursive: true, force: true });
   }
 }
