@@ -16,10 +16,7 @@ export class LiveDisplay implements Display {
   private rows = 0;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly terminal: WriteStream) {
-    // When the terminal is closed, the run still has to end its commands.
-    terminal.on("error", () => {});
-  }
+  constructor(private readonly terminal: WriteStream) {}
 
   print(text: string): void {
     this.terminal.write(`${this.erase()}${text}\n`);

@@ -82,6 +82,8 @@ function exitCodeOf({ status, error }: RunResult<unknown>): number {
 
 async function audienceFor({ quiet, verbose }: Invocation): Promise<Audience> {
   const onTerminal = await isTerminal(STDERR);
+  // When the terminal is closed, the run still has to end its commands.
+  if (onTerminal) process.stderr.on("error", () => {});
   const canAsk = onTerminal && (await isTerminal(STDIN));
   const asker: Audience["asker"] = canAsk
     ? async (...args) => (await import("./ask.js")).askOnTerminal(...args)

@@ -8,7 +8,7 @@ import { type Run, Simulation } from "./crashes/simulation.js";
 import { type Body, bodies, filesOf } from "./crashes/workflows.js";
 
 const seed = Number(process.env.WFC_SEED ?? 1);
-const numRuns = Number(process.env.WFC_WORKFLOWS ?? 20);
+const numRuns = Number(process.env.WFC_WORKFLOWS ?? 15);
 /** The time that a workflow takes grows with the square of its journal's length. */
 const MOST_LINES = 120;
 

@@ -62,7 +62,7 @@ test("a command has a closed stdin, and is not held up by a background process t
 });
 
 test("a signal cuts a retry's delay short, and the resume goes on with the next attempt", async () => {
-  const p = await built("", cli("bad", "echo bad >> log; exit 1", "retry=1 retry_delay=3s"));
+  const p = await built("", cli("bad", "echo bad >> log; exit 1", "retry=1 retry_delay=2s"));
   const child = p.start("skill.mjs", "--run-id", "r1");
   await until(() => p.exists("log") && recordsOf(p).some(({ status }) => status === "retrying"));
   child.kill("SIGINT");
