@@ -50,8 +50,11 @@ export function wholeNumber(value: unknown, source: string): number {
   throw argumentError(`${source} must be a whole number for shell arithmetic, but is ${JSON.stringify(value)}.`);
 }
 
-/** Passes on a value whose type the receiver's validator settles. */
-export function unverified(value: unknown): Untyped {
+/**
+ * Passes on a value whose type the receiver's validator settles. The rest parameter keeps esbuild from inlining it,
+ * which would turn `unverified(a || b) ?? c` into the syntax error `a || b ?? c`.
+ */
+export function unverified(...[value]: [unknown]): Untyped {
   return value;
 }
 

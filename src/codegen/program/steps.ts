@@ -6,7 +6,7 @@ import type { FanOut, Step } from "../../ir/workflow.js";
 import { array, arrow, block, call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { factsOf, hasNull } from "./expressions/facts.js";
-import { emitCondition } from "./expressions/operators.js";
+import { emitCondition, emitConditional } from "./expressions/operators.js";
 import { emitCommand, emitText } from "./expressions/texts.js";
 import { emitAs, emitNeeded } from "./expressions/values.js";
 import { emitGroup } from "./groups.js";
@@ -43,7 +43,7 @@ export function emitStepFunction(outer: Emitter, step: Step): string {
   const emitter = { ...outer, reader: step.id };
   const outcome = `(${emitOutcome(emitter, step, emitter.variables.of(step))})`;
   const { whole: skipIf } = skipConditions(step);
-  return `async ${arrow("run", skipIf ? `${emitCondition(emitter, skipIf)} ? ${emitSkip(step)} : ${outcome}` : outcome)}`;
+  return `async ${arrow("run", skipIf ? emitConditional(emitter, skipIf, emitSkip(step), outcome) : outcome)}`;
 }
 
 const emitSkip = ({ id }: Step) => call("run.skip", literal(id));
@@ -90,7 +90,7 @@ function emitFanOut(outer: Emitter, step: Step, { items, concurrency, key }: Fan
     emitAs(outer, items, { type: arrayOf(itemType) }),
     object(settings),
     skipIf
-      ? `async ${arrow("run, item, index", `${emitCondition(emitter, skipIf)} ? ${emitSkip(step)} : ${start}`)}`
+      ? `async ${arrow("run, item, index", emitConditional(emitter, skipIf, emitSkip(step), start))}`
       : arrow("run, item, index", start),
   );
 }

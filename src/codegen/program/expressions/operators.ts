@@ -31,10 +31,8 @@ export function emitNegation(emitter: Emitter, operand: Expression): string {
   return `!${parenthesized(operand, emitCondition(emitter, operand))}`;
 }
 
-export function emitConditional(emitter: Emitter, expression: ExpressionOf<"conditional">): string {
-  const { condition, whenTrue, whenFalse } = expression;
-  const test = parenthesized(condition, emitCondition(emitter, condition));
-  return `${test} ? ${emit(emitter, whenTrue)} : ${emit(emitter, whenFalse)}`;
+export function emitConditional(emitter: Emitter, condition: Expression, whenTrue: string, whenFalse: string): string {
+  return `${parenthesized(condition, emitCondition(emitter, condition))} ? ${whenTrue} : ${whenFalse}`;
 }
 
 export function emitBinary(emitter: Emitter, expression: ExpressionOf<"binary">): Loose {

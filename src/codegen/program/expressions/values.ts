@@ -72,8 +72,10 @@ export function emitLoose(emitter: Emitter, expression: Expression): Loose {
       return { code: emitNegation(emitter, expression.operand) };
     case "binary":
       return emitBinary(emitter, expression);
-    case "conditional":
-      return { code: emitConditional(emitter, expression) };
+    case "conditional": {
+      const { condition, whenTrue, whenFalse } = expression;
+      return { code: emitConditional(emitter, condition, emit(emitter, whenTrue), emit(emitter, whenFalse)) };
+    }
     case "step":
     case "invalid":
       throw new Error("An expression with an error reached code generation.");
