@@ -11,7 +11,7 @@ inputs:
   note?: string
   nothing: { type: [string, "null"] }
   user: { name: string, toString?: string }
-  counts: { type: object, additionalProperties: { type: number, minimum: 0 } }
+  counts: { type: object, additionalProperties: { type: number }, description: By name }
   loose: any
 const: { list: [a, b], user: { name: ann }, "odd key": 1 }`;
 

@@ -44,7 +44,7 @@ const CASES = [
   { schema: "object", strict: false, sent: { any: { thing: null } }, read: { any: { thing: null } } },
   { schema: "{ data: any }", strict: false, sent: { data: [1] }, read: { data: [1] } },
   {
-    schema: "{ type: object, additionalProperties: { type: number, minimum: 0 } }",
+    schema: "{ type: object, additionalProperties: { type: number }, description: By name }",
     strict: false,
     sent: { a: 1 },
     read: { a: 1 },

@@ -97,7 +97,7 @@ export class RandomWorkflow {
     const uncertain = [...INPUT_READS, ...under("", reads, true)];
     const cleanup = `step ${this.id()} type=cli run_on=always {\n  command: "echo {{ run.error ?? ${this.expression("string", uncertain)} }}"\n}`;
     const outputs = [0, 1, 2, 3].map((index) => `  out${index}: ${this.value(this.kind(), all)}`);
-    const optional = `  optional: ${this.pick(INPUT_READS).code}`;
+    const optional = `  optional: ${this.pick(["inputs.note", "inputs.record.size", "inputs.record.constructor"])}`;
     return skill(FRONTMATTER, [text, this.chance(4) ? cleanup : "", "output {", ...outputs, optional, "}"].join("\n"));
   }
 
