@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { buildFile } from "../../src/compile.js";
 import { Project } from "../support/project.js";
 import { type Run, Simulation } from "./crashes/simulation.js";
-import { type Body, bodies, filesOf } from "./crashes/workflows.js";
+import { type Body, bodies, filesOf, lateFailure } from "./crashes/workflows.js";
 
 const seed = Number(process.env.WFC_SEED ?? 1);
 const numRuns = Number(process.env.WFC_WORKFLOWS ?? 15);
@@ -58,6 +58,6 @@ test("a crash before, in or after any line of the journal changes neither output
       }
     }
   });
-  await fc.assert(property, { seed, numRuns, includeErrorInReport: true });
+  await fc.assert(property, { seed, numRuns, examples: [[lateFailure]], includeErrorInReport: true });
   if (process.env.WFC_WORKFLOWS) console.log(`${numRuns} workflows, ${crashes} crashes`);
 });

@@ -52,6 +52,35 @@ export const bodies: fc.Arbitrary<Body> = fc.record({
   cleanups,
 });
 
+const strict = { policy: "strict", retry: 0 } as const;
+const works: Shape = { ...strict, kind: "effect", behaviour: "works" };
+
+/** Too rare to be left to chance: the first of a group's steps fails after the later ones have finished. */
+export const lateFailure: Body = {
+  steps: [
+    {
+      kind: "parallel",
+      order: "in turn",
+      policy: "fallback",
+      retry: 1,
+      steps: [
+        {
+          ...strict,
+          kind: "call",
+          steps: [
+            { ...strict, kind: "gate" },
+            { ...works, behaviour: "broken" },
+          ],
+          cleanups: ["failure"],
+        },
+        works,
+        works,
+      ],
+    },
+  ],
+  cleanups: ["always"],
+};
+
 interface Place {
   /** Text that tells this round or item from all others. */
   at: string;
@@ -86,14 +115,14 @@ export function filesOf(body: Body): Record<string, string> {
     };
   }
 
-  function workflow({ steps, cleanups }: Body): string {
+  function workflow({ steps, cleanups }: Body, lastStep = ""): string {
     const at = "{{ inputs.at }}";
     const endings = cleanups.map((on) => effect(`on_${on}`, `cleanup ${at}/${on}`, [`run_on: ${on}`]));
     const { text, ids } = sequence(steps, { at });
     const output = declare("output", [`first: steps.${ids[0]} ?? 0`]);
     return skill(
       'inputs:\n  at: { type: string, default: "" }\nconst:\n  items: [a, b]',
-      text + endings.join("") + output,
+      text + lastStep + endings.join("") + output,
     );
   }
 
@@ -102,7 +131,7 @@ export function filesOf(body: Body): Record<string, string> {
     const iterates = step.kind === "each" || step.kind === "loop";
     // Only the innermost `index` can be read, and a parallel block has no order to jump in.
     if ((iterates && place.at.includes("index")) || (step.kind === "branch" && place.inParallel)) {
-      return write({ kind: "call", steps: [step], cleanups: [], policy: "strict", retry: 0 }, id, place, next, extra);
+      return write({ ...strict, kind: "call", steps: [step], cleanups: [] }, id, place, next, extra);
     }
     if (step.kind === "branch") {
       const armIds = [newId(), newId()];
@@ -174,7 +203,6 @@ export function filesOf(body: Body): Record<string, string> {
   }
 
   // A gate at the end makes every run replay all that it has done.
-  const lastGate = { kind: "gate", policy: "strict", retry: 0 } as const;
-  files["skill.md"] = workflow({ ...body, steps: [...body.steps, lastGate] });
+  files["skill.md"] = workflow(body, declare("step last type=human_input", ['prompt: "Done?"']));
   return files;
 }
