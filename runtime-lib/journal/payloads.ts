@@ -31,7 +31,7 @@ export class Payloads {
   }
 
   unpack(packed: Packed): unknown {
-    return mapStrings(packed, this.unpackString, this.restore);
+    return holdsReference(packed) ? mapStrings(packed, this.unpackString, this.restore) : packed;
   }
 
   private store(packed: Packed): string {
@@ -63,4 +63,13 @@ export class Payloads {
       if (form === "") return OPEN;
       return form === "run" ? this.folder : this.secrets.reveal({ form, name });
     });
+}
+
+/** Few values do, and copying the others would be a large part of a long resume. */
+function holdsReference(packed: Packed): boolean {
+  if (typeof packed === "string") return packed.includes(OPEN);
+  if (typeof packed !== "object" || packed === null) return false;
+  return (
+    Object.values(packed).some(holdsReference) || (!Array.isArray(packed) && Object.keys(packed).some(holdsReference))
+  );
 }
