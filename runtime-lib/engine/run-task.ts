@@ -27,7 +27,12 @@ export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
     throw frame.replaying === "success" || isWanted ? new Outdated() : new NotReached();
   }
   const settled = finish ? afterChange(step, finish) : isInDoubt(step) ? await recover(step) : reuse(step);
-  return settled ?? attemptUntilSettled(step, (attempt) => tryOnce(step, attempt));
+  if (settled) return settled;
+
+  if (past && (finish || past.finish?.status === "failed") && !step.matches(past)) {
+    session.progress.notice(`${step.path} runs again: its definition or inputs have changed.`, step);
+  }
+  return attemptUntilSettled(step, (attempt) => tryOnce(step, attempt));
 }
 
 async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
@@ -76,6 +81,5 @@ function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Outcome<T> | u
     return step.conclude(value, "kept");
   }
   if (step.options.cache === false) throw changedRefusal(path);
-  session.progress.notice(`${path} runs again: its definition or inputs have changed.`, step);
   return undefined;
 }

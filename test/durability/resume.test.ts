@@ -125,7 +125,7 @@ describe("a failed step", () => {
     exits(1, await r1(p));
     exits(1, await r1(p));
     await rebuild(p, "echo bad >> log; exit 1", "echo good >> log");
-    exits(0, await r1(p));
+    expect(exits(0, await r1(p)).stderr).toContain("bad runs again: its definition or inputs have changed");
     expect(p.lines("log")).toEqual(["first", "bad", "bad", "bad", "bad", "good"]);
     const reasons = recordsOf(p).flatMap(({ path, reason }) => (path === "bad" && reason) || []);
     expect(reasons.slice(-3)).toEqual(["verification_failed", "retries_exhausted", "success"]);
