@@ -6,12 +6,16 @@ export const LIMITS = {
   expressionTerms: 1000,
   /** Values that the aliases of one YAML document, or the `$ref`s of one schema, may expand to. */
   expandedValues: 100_000,
-  /** Imports and calls, one through another. */
+  /** Parts of the type that TypeScript infers for one transform. */
+  inferredParts: 10_000,
+  /** Imports, calls and blocks, one through another. */
   includeDepth: 32,
   /** Calls of its own functions and of `sh -c` that one command makes, where it is given values. */
   shellCalls: 10_000,
   /** Combinations of conditions that the flow analysis tells apart. */
   flowStates: 1_000_000,
+  /** Errors that are kept, and as many warnings. Wording one costs a search for near names. */
+  diagnostics: 500,
 };
 
 /** Thrown where going on past a limit makes no sense, and reported by whoever knows the place. */

@@ -14,9 +14,10 @@ export interface Mismatch {
   wanted: Type;
 }
 
+const isUnknown = ({ kind }: Type) => kind === "any" || kind === "deferred";
+
 export function findMismatch(found: Type, wanted: Type, strictness: Strictness): Mismatch | undefined {
-  if (found === wanted || [found.kind, wanted.kind].some((kind) => kind === "any" || kind === "deferred"))
-    return undefined;
+  if (found === wanted || isUnknown(found) || isUnknown(wanted)) return undefined;
   const here = { path: [], found, wanted };
   if (found.kind === "union") {
     const mismatches = found.members.map((member) => findMismatch(member, wanted, strictness));
@@ -70,7 +71,10 @@ export const formatPath = (path: string[]): string => path.join(".").replaceAll(
 /** Says where inside the two types they differ. Nothing, if they differ outright. */
 export function describeMismatch({ path, found, wanted }: Mismatch): string | undefined {
   if (path.length === 0) return undefined;
-  const place = path.length === 1 && path[0] === "[]" ? "each item" : `\`${formatPath(path)}\``;
+  const isItem = path.indexOf("[]") === path.length - 1;
+  const place = isItem
+    ? `each item${path.length > 1 ? ` of \`${formatPath(path.slice(0, -1))}\`` : ""}`
+    : `\`${formatPath(path)}\``;
   if (found === "missing") return `there is no field ${place}`;
   return found === "optional"
     ? `${place} may be absent`

@@ -1,6 +1,9 @@
 import type { Primitive } from "../ir/types.js";
 import { ALWAYS_HOLDS, type Condition, type Conditions, NEVER_HOLDS } from "./conditions.js";
 
+/** Further comparisons of one number count as unrelated, which is safe, and keeps the conditions small. */
+const MOST_CUTS = 64;
+
 /** A point on the number line, just above `at` or just below it, and when a value is below that point. */
 interface Cut {
   at: number;
@@ -40,6 +43,7 @@ export class Comparisons {
     const [lower, upper] = [cuts[position - 1], cuts[position]];
     if (upper?.at === at && upper.isAbove === orEqual) return upper.holds;
     const picked = this.conditions.atom(`${key} ${orEqual ? "<=" : "<"} ${at}`);
+    if (cuts.length >= MOST_CUTS) return picked;
     const holds = this.conditions.choose(picked, upper?.holds ?? ALWAYS_HOLDS, lower?.holds ?? NEVER_HOLDS);
     cuts.splice(position, 0, { at, isAbove: orEqual, holds });
     return holds;

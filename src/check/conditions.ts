@@ -29,12 +29,12 @@ export class Conditions {
     return atom;
   }
 
-  and(...conditions: Condition[]): Condition {
-    return conditions.reduce((a, b) => this.choose(a, b, NEVER_HOLDS), ALWAYS_HOLDS);
+  and(a: Condition, b: Condition): Condition {
+    return this.choose(a, b, NEVER_HOLDS);
   }
 
-  or(...conditions: Condition[]): Condition {
-    return conditions.reduce((a, b) => this.choose(a, ALWAYS_HOLDS, b), NEVER_HOLDS);
+  or(a: Condition, b: Condition): Condition {
+    return this.choose(a, ALWAYS_HOLDS, b);
   }
 
   not(condition: Condition): Condition {

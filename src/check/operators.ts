@@ -124,8 +124,9 @@ function reportImpossible(
   let help = `The one is \`${formatType(type)}\` and the other \`${formatType(otherType)}\`. Compare values of one type.`;
   if (choices.length > 0 && literal !== undefined) help = suggest(JSON.stringify(literal), choices);
   else if (typeof literal === "string" && /^(-?\d+(\.\d+)?|true|false)$/.test(literal))
-    help = `It is a \`${formatType(type)}\`. Write ${literal} without quotes.`;
-  else if (literal !== undefined && type.kind === "string") help = `It is a \`string\`. Write "${literal}" in quotes.`;
+    help = `Its type is \`${formatType(type)}\`. Write ${literal} without quotes.`;
+  else if (literal !== undefined && type.kind === "string")
+    help = `Its type is \`string\`. Write "${literal}" in quotes.`;
   const details = { left: formatExpression(subject), right: formatExpression(other), help };
   scope.pass.diagnostics.add("impossible-comparison", other.kind === "literal" ? other.span : span, details);
 }

@@ -1,4 +1,5 @@
 import { nearest } from "../../runtime-lib/nearest.js";
+import { listOf } from "../diagnostics/define.js";
 import type { Diagnostics, Note } from "../diagnostics/diagnostics.js";
 import { formatType } from "../ir/format-type.js";
 import { type Schema, spanOfField } from "../ir/schema.js";
@@ -34,12 +35,13 @@ export function checkOut(out: Schema, actual: Type, giver: string, diagnostics: 
 function advice({ path, found }: Mismatch, actual: Type): string {
   const typeAt = (names: string[]) =>
     names.reduce((type, name) => (name === "[]" ? itemOf(type) : fieldOf(type, name)?.type) ?? type, actual);
-  const orElse = "or remove `out`, since the type is known without it.";
   if (found === "missing") {
     const owner = typeAt(path.slice(0, -1));
     const meant = nearest(path.at(-1) ?? "", fieldNames(owner));
-    return meant ? `Did you mean \`${meant}\`?` : `Name only fields of \`${formatType(owner)}\`, ${orElse}`;
+    return meant
+      ? `Did you mean \`${meant}\`?`
+      : `Remove it. The result has ${listOf(fieldNames(owner)) || "no fields"}.`;
   }
   const last = path.findLastIndex((name) => name !== "[]");
-  return `Write \`${path[last] ?? "out"}: ${formatType(typeAt(path.slice(0, last + 1)))}\`, ${orElse}`;
+  return `Write \`${path[last] ?? "out"}: ${formatType(typeAt(path.slice(0, last + 1)))}\`, or remove \`out\`, since the type is known without it.`;
 }

@@ -20,6 +20,10 @@ export class Places {
   readonly byId = new Map<string, Step>();
   /** Names of several steps, so that a read of one could mean any. */
   readonly repeatedIds = new Set<string>();
+  /** For a step of a `parallel`, the siblings that are known to wait for it. Keeps a long chain of needs linear. */
+  private readonly waitingFor = new Map<Step | undefined, Set<Step | undefined>>();
+  /** The position of each group's first step that jumps. */
+  private readonly firstJumps = new Map<Group | undefined, number>();
   private readonly places = new Map<Step, Place>();
 
   constructor(workflow: Workflow) {
@@ -29,6 +33,7 @@ export class Places {
         if (this.byId.has(step.id)) this.repeatedIds.add(step.id);
         else this.byId.set(step.id, step);
         this.places.set(step, { group, index: group || index < workflow.steps.length ? index : index + 1 });
+        if (!this.firstJumps.has(group) && jumpsOf(step).length > 0) this.firstJumps.set(group, index);
         if ("steps" in step) visit(step.steps, step);
       }
     };
@@ -80,9 +85,7 @@ export class Places {
   /** Whether nothing in `loop` can pass over `step`. */
   runsEveryRound(step: Step, loop: Group): boolean {
     const { group, index } = this.of(step);
-    return (
-      group === loop && !step.skipIf && loop.steps.every((other, at) => at >= index || jumpsOf(other).length === 0)
-    );
+    return group === loop && !step.skipIf && index <= (this.firstJumps.get(loop) ?? index);
   }
 
   /** The place, and those of all groups around it. */
@@ -91,10 +94,13 @@ export class Places {
   }
 
   private needs({ steps }: StepOf<"parallel">, from: number, to: number): boolean {
-    const waitedFor = new Set([steps[from]]);
+    const [reader, needed] = [steps[from], steps[to]];
+    const waiting = this.waitingFor.get(needed) ?? new Set([needed]);
+    this.waitingFor.set(needed, waiting);
+    const waitedFor = new Set([reader]);
     for (const step of waitedFor) {
+      if (waiting.has(step)) return Boolean(waiting.add(reader));
       for (const { text } of step?.needs ?? []) waitedFor.add(this.byId.get(text));
-      if (waitedFor.has(steps[to])) return true;
     }
     return false;
   }

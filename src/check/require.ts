@@ -38,8 +38,10 @@ export function checkText(scope: Scope, placeholders: Expression[], { isPrompt =
   ];
   for (const { gaps, type, present } of values) {
     const isCovered = ({ when }: Gap) => {
-      const rivals = uncertain.filter((other) => conditions.and(scope.context, present, other) === NEVER_HOLDS);
-      return conditions.unless(when, conditions.or(...rivals)) === NEVER_HOLDS;
+      const rivals = uncertain.filter(
+        (other) => conditions.and(conditions.and(scope.context, present), other) === NEVER_HOLDS,
+      );
+      return rivals.reduce((left, rival) => conditions.unless(left, rival), when) === NEVER_HOLDS;
     };
     const gap = gaps.find((each) => each.cause === "optional" || (each.cause === "step" && !isCovered(each)));
     if (gap) (isPrompt ? reportGapInPrompt : reportGap)(scope, gap, type);

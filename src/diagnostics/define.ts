@@ -26,9 +26,9 @@ export const define = <Details = void>(definition: Definition<Details>) => defin
 const MOST_LISTED = 12;
 
 export function listOf(names: Iterable<string>, conjunction = "and"): string {
-  const all = [...names].map((name) => `\`${name}\``);
-  if (all.length > MOST_LISTED)
-    return `${all.slice(0, MOST_LISTED).join(", ")} ${conjunction} ${all.length - MOST_LISTED} more`;
+  const every = [...names];
+  const all = every.slice(0, MOST_LISTED).map((name) => `\`${name}\``);
+  if (every.length > all.length) return `${all.join(", ")} ${conjunction} ${every.length - all.length} more`;
   return all.length > 1 ? `${all.slice(0, -1).join(", ")} ${conjunction} ${all.at(-1)}` : all.join("");
 }
 

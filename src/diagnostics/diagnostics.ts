@@ -1,4 +1,5 @@
 import type { Source, Span } from "../ir/source.js";
+import { LIMITS } from "../limits.js";
 import { CATALOGUE, type Code, type DetailsOf } from "./catalogue/index.js";
 import type { Severity } from "./define.js";
 
@@ -17,9 +18,6 @@ export interface Diagnostic {
   note?: Note;
 }
 
-/** Wording one costs a search for near names, so without a cap a file of mistakes would take quadratic time. */
-const MOST_PER_SEVERITY = 500;
-
 /** Collects an author's mistakes. Exceptions are for wfc's own. */
 export class Diagnostics {
   private readonly found = new Map<string, Diagnostic>();
@@ -31,7 +29,7 @@ export class Diagnostics {
   /** A template that is used twice has its mistakes reported once. */
   add<C extends Code>(code: C, span: Span, details: DetailsOf<C>, note?: Note): void {
     const { severity, describe } = CATALOGUE[code];
-    if (this.counts[severity] >= MOST_PER_SEVERITY) this.omitted++;
+    if (this.counts[severity] >= LIMITS.diagnostics) this.omitted++;
     else this.keep({ code, severity, span, note, ...describe(details) });
   }
 

@@ -47,8 +47,10 @@ function renderOne({ severity, code, message, help, span, note }: Diagnostic, pa
       const { text, offset, width } = excerpt(mark.span);
       if (last.line > 0 && line > last.line + 1) rows.push(paint("blue", "..."));
       if (line !== last.line || text !== last.text) rows.push(`${gutter(line)} ${text}`.trimEnd());
-      const underline = `${mark.sign.repeat(width)} ${printable(mark.label)}`.trimEnd();
-      rows.push(`${gutter()} ${" ".repeat(offset)}${paint(mark.style, underline)}`);
+      const [underline, label] = [mark.sign.repeat(width), printable(mark.label)];
+      const isBeside = offset + width + label.length <= WIDEST_LINE || width < label.length;
+      for (const row of isBeside || !label ? [`${underline} ${label}`.trimEnd()] : [underline, label])
+        rows.push(`${gutter()} ${" ".repeat(offset)}${paint(mark.style, row)}`);
       last = { line, text };
     }
     return [...rows, gutter()];

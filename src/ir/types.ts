@@ -49,6 +49,8 @@ export function objectOf(fields: Record<string, Type>): ObjectType {
 export const membersOf = (type: Type): Type[] => (type.kind === "union" ? type.members : [type]);
 
 export function union(types: readonly Type[]): Type {
+  const [only] = types;
+  if (only && only.kind !== "union" && types.length === 1) return only;
   const members = types.flatMap(membersOf);
   if (members.length === 1 && members[0]) return members[0];
   if (members.some((member) => member.kind === "any")) return ANY;

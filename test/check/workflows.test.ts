@@ -77,7 +77,7 @@ const RIGHT = rows`
   loop l { steps: [a, b], until: index == 2, max: 3 } $a(skip_if: index == 0, stdin: steps.b.stdout) $b()
   loop l { steps: [a], while: index < 2, max: 3 } $a() say({{ steps.a.stdout ?? "" }})
   loop l { steps: [a, b], each: inputs.prs } $a(stdin: item.title) $b(stdin: steps.a.stdout) say({{ steps.l[0].b.stdout }})
-  $a() $b(run_on: failure, stdin: run.error) $c(run_on: success, stdin: steps.a.stdout) $d(run_on: always, stdin: steps.a.stdout ?? run.id)
+  $a() $b(run_on: failure, stdin: "{{ run.error }}") $c(run_on: success, stdin: steps.a.stdout) $d(run_on: always, stdin: steps.a.stdout ?? run.id)
   step c type=call { workflow: ./sub.md, with: { name: inputs.s } } $a(skip_if: steps.c.size > 1)
   step g type=human_input { prompt: Go?, choices: [yes, no], default: no } $a(skip_if: steps.g.answer == "no")
   step g type=human_input { prompt: Which?, choices: inputs.files } $a(skip_if: steps.g.answer == "x")
@@ -91,6 +91,20 @@ const RIGHT = rows`
   step m type=llm { prompt: Hi, schema: { type: { enum: [bug, idea] }, title: string } } say({{ steps.m.title }})
   step m type=llm { prompt: Hi, schema: { type: array, items: { type: object, properties: { a: { type: [string, "null"] } }, required: [a] } } } say({{ steps.m[0].a }})
   step m type=llm { prompt: Hi, schema: { $ref: "#/$defs/n", $defs: { n: { properties: { kids: { items: { $ref: "#/$defs/n" } } }, required: [kids] } } } } say({{ steps.m.kids[0].kids }})
+  step t type=transform { input: inputs.n, expr: { twice: input * 2 } } say({{ steps.t.twice }})
+  step t type=tool { tool: file.write, with: { path: input.txt, content: "item.json" } }
+  step t type=transform { input: inputs.files, expr: "input.map(f => ({ f }))" } step u type=transform { each: steps.t, input: item.f, expr: input.trim() }
+  loop l { steps: [t], until: steps.t.n > 3, max: 5 } step t type=transform { input: steps.t.n ?? 0, expr: "({ n: input + 1 })" }
+  step t type=transform { input: inputs.s, expr: "({ status: input })" } $a(skip_if: steps.t.status == "x")
+  step t type=transform { input: inputs.prs, expr: "input.find(p => p.id > 1)" } $a(skip_if: not steps.t)
+  step t type=transform { input: inputs.s, expr: "input.match(/a/)" } $a(skip_if: steps.t == null)
+  step t type=transform { input: inputs.dry, expr: "input ? 'a' : 'b'" } $a(skip_if: steps.t == "a")
+  step t type=transform { input: inputs.dry, expr: "input ? { a: 1 } : { b: 2 }" } say({{ steps.t.a ?? 0 }})
+  step t type=transform { expr: "Date.now()" } say({{ steps.t }})
+  $a(each: inputs.files, allow_failure: true) $b(each: steps.a, skip_if: not item, stdin: item.stdout)
+  $a(each: inputs.files, allow_failure: true) step t type=transform { input: steps.a, expr: "input.filter(Boolean).map(r => r.stdout)", out: [string] }
+  $a(skip_if: inputs.dry) $b(each: steps.a ? [1] : [])
+  parallel p { steps: [l, c] } loop l { steps: [a], until: true, max: 2 } $a() $c(needs: [l], stdin: steps.a.stdout)
   block t type=cli retry=1 { command: "echo {{ inputs.s }}" } step a type=block { block: t, retry: 2 } say({{ steps.a.stdout }})
   step a-1 type=cli command="echo hi" timeout=5m cache=false {} say({{ steps.a-1.stdout }})
 `;
@@ -192,6 +206,12 @@ const WRONG: Partial<Record<Code, string[]>> = {
     say({{ «input».s }})
     say({{ run.«name» }})
     $a(skip_if: 1 < inputs.n «<» 3)
+  `,
+  "text-like-expression": rows`
+    $a(stdin: «input.s», cwd: «item.folder», env: { ID: «run.id», TOKEN: «secrets.NPM_TOKEN» })
+    $a() $b(stdin: «step.a.stdout»)
+    $a(stdin: "Hello «{inputs.s}» and «\${const.limit}»")
+    $a(stdin: «inputs.n + 1»)
   `,
   "invalid-regex": rows`
     $a(skip_if: inputs.s matches «"[a"»)

@@ -17,10 +17,15 @@ export const jumpsGoForward: Rule = ({ workflow, places, diagnostics }) => {
           { span: target.span, label: "declared here" },
         );
       if (!target && !workflow.hasGaps?.declarations)
-        diagnostics.add("unknown-step", jump.span, { name: jump.id, known: [...places.byId.keys(), "end", "fail"] });
+        diagnostics.add("unknown-step", jump.span, { name: jump.id, known: targets(places) });
     }
   }
 };
+
+function* targets({ byId }: Places): Iterable<string> {
+  yield* byId.keys();
+  yield* ["end", "fail"];
+}
 
 function obstacleBetween(
   step: Step,

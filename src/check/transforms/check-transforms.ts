@@ -1,17 +1,20 @@
-import { type API, type Diagnostic, NodeBuilderFlags, type Program } from "typescript/sync";
+import type { API, Diagnostic, Program } from "typescript/sync";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { formatType } from "../../ir/format-type.js";
 import { type Span, spanWithin } from "../../ir/source.js";
-import { ANY, type Type } from "../../ir/types.js";
+import { ANY, sizeOf, type Type } from "../../ir/types.js";
 import type { Step } from "../../ir/workflow.js";
+import { LIMITS } from "../../limits.js";
 import { checkOut } from "../out.js";
 import type { TransformJob } from "../scope.js";
 import { BATCH_FILE, type Entry, writeBatch } from "./batch.js";
-import { withProgram } from "./compiler.js";
+import { speller, withProgram } from "./compiler.js";
 import { adviceOnGlobal, hiddenGlobals, MAY_HIDE_GLOBALS } from "./globals.js";
 import { fromTypeScript, nonJsonIn } from "./inferred-type.js";
 import { isMistake, isUnknownName, reasonOf } from "./looseness.js";
 import { fileForSyntax, reportSyntax, syntaxProblem } from "./syntax.js";
+
+export { startCompiler } from "./compiler.js";
 
 /** Checks all transforms of a workflow as one TypeScript program, and gives the results of those without `out`. */
 export function checkTransforms(jobs: TransformJob[], diagnostics: Diagnostics): Map<Step, Type> {
@@ -83,16 +86,11 @@ class Review {
       BATCH_FILE,
       wanted.map(({ result }) => result),
     );
-    const distinct = [...new Set(types)];
-    const flags = NodeBuilderFlags.NoTruncation | NodeBuilderFlags.InTypeAlias;
-    const spelt = this.api.batch(
-      ...distinct.map((type) => checker.typeToTypeNode.gen(type ?? checker.getAnyType(), undefined, flags)),
-    );
-    const nodes = new Map(distinct.map((type, index) => [type, spelt[index]]));
+    const nodeOf = speller(this.api, checker, types);
 
     for (const [index, { job, habits }] of wanted.entries()) {
       const { step } = job;
-      const node = nodes.get(types[index]);
+      const node = nodeOf(types[index]);
       const span = spanWithin(step.code, 0, step.code.value.length);
       const nonJson = nonJsonIn(node);
       if (nonJson) {
@@ -103,6 +101,12 @@ class Review {
         continue;
       }
       const type = fromTypeScript(node, habits);
+      if (sizeOf(type).parts > LIMITS.inferredParts) {
+        this.diagnostics.add("limit-exceeded", span, {
+          what: `a result whose type has more than ${LIMITS.inferredParts} parts`,
+        });
+        break;
+      }
       if (step.out)
         checkOut(step.out, type, "the expression", this.diagnostics, {
           span,

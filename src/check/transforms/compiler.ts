@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import type { Node } from "typescript/ast";
 import { createFileSystem } from "typescript/fs";
-import { API, type Program } from "typescript/sync";
+import { API, type Checker, NodeBuilderFlags, type Program, type Type } from "typescript/sync";
 import { inPackage } from "../../package-root.js";
 import { LOOSE_LIBRARY } from "./looseness.js";
 
@@ -18,30 +19,63 @@ export function compilerPath(): string {
   return join(dirname(native), "lib", "tsc");
 }
 
+const OPTIONS = {
+  strict: false,
+  allowJs: true,
+  noLib: true,
+  types: [],
+  skipLibCheck: true,
+  noEmit: true,
+  noErrorTruncation: true,
+};
+
+let running: API | undefined;
+
+/** One compiler process serves all files. It does not keep Node alive, and ends with it. */
+export function startCompiler(): API {
+  running ??= new API({ cwd: "/", tsserverPath: compilerPath() });
+  return running;
+}
+
 /** Compiles `files`, which exist only in memory, and lets `inspect` ask about them. */
 export function withProgram<T>(files: [name: string, text: string][], inspect: (program: Program, api: API) => T): T {
-  const api = new API({ cwd: "/", tsserverPath: compilerPath() });
+  const api = startCompiler();
+  const all: typeof files = [
+    ["/javascript.d.ts", readFileSync(inPackage("dist", LIBRARY_FILE), "utf8")],
+    ["/loose.d.ts", LOOSE_LIBRARY],
+    ...files,
+  ];
+  const snapshot = api.createSnapshot({
+    fileSystem: createFileSystem(all),
+    createPrograms: [{ rootFiles: all.map(([name]) => name), compilerOptions: OPTIONS }],
+  });
   try {
-    const all: typeof files = [
-      ["/javascript.d.ts", readFileSync(inPackage("dist", LIBRARY_FILE), "utf8")],
-      ["/loose.d.ts", LOOSE_LIBRARY],
-      ...files,
-    ];
-    const compilerOptions = {
-      strict: false,
-      allowJs: true,
-      noLib: true,
-      types: [],
-      skipLibCheck: true,
-      noEmit: true,
-      noErrorTruncation: true,
-    };
-    const snapshot = api.createSnapshot({
-      fileSystem: createFileSystem(all),
-      createPrograms: [{ rootFiles: all.map(([name]) => name), compilerOptions }],
-    });
     return inspect(snapshot.operation.createdPrograms[0], api);
   } finally {
-    api.close();
+    snapshot.dispose();
   }
+}
+
+const TYPES_PER_REQUEST = 4;
+
+/**
+ * Gives a function that spells out each of `types`, which it is to be asked for in order. They are fetched a few
+ * at a time: each request takes a while, but a type that doubles from step to step must be noticed early.
+ */
+export function speller(
+  api: API,
+  checker: Checker,
+  types: (Type | undefined)[],
+): (type: Type | undefined) => Node | undefined {
+  const pending = [...new Set(types)].filter((type) => type !== undefined);
+  const nodes = new Map<Type | undefined, Node | undefined>([[undefined, undefined]]);
+  const flags = NodeBuilderFlags.NoTruncation | NodeBuilderFlags.InTypeAlias;
+  return (wanted) => {
+    if (!nodes.has(wanted)) {
+      const some = pending.splice(0, TYPES_PER_REQUEST);
+      const spelt = api.batch(...some.map((type) => checker.typeToTypeNode.gen(type, undefined, flags)));
+      for (const [index, type] of some.entries()) nodes.set(type, spelt[index]);
+    }
+    return nodes.get(wanted);
+  };
 }

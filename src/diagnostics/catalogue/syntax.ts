@@ -114,13 +114,13 @@ export const SYNTAX = {
       fix: ["See issue #{{ inputs.issue }}\n", '"See issue #{{ inputs.issue }}"\n'],
     },
   }),
-  "text-like-expression": define<{ problem: string }>({
+  "text-like-expression": define<{ problem?: string; help: string }>({
     severity: "warning",
     explanation:
       "A value is an expression only if the whole of it is one. Otherwise it is text, and nothing in it is read.",
-    describe: ({ problem }) => ({
-      message: `This begins like an expression, but is taken as text. ${problem}`,
-      help: "To put a value in a text, write `{{ … }}` around it. If text is what you mean, put it in quotes.",
+    describe: ({ problem, help }) => ({
+      message: `This looks like an expression, but is taken as text.${problem ? ` ${problem}` : ""}`,
+      help,
     }),
     example: {
       frontmatter: "inputs: { name: string }",

@@ -15,22 +15,36 @@ export interface Leaf extends Stretch {
   lang: string;
 }
 
-/** These have no say in where code and comments are, and some take quadratic time on odd input. */
-const UNUSED = ["attention", "autolink", "characterReference", "labelEnd", "labelStartImage", "labelStartLink"];
+/** Headings and inline styles do not make or hide fences, and some take quadratic time on odd input. */
+const UNUSED = [
+  "attention",
+  "autolink",
+  "characterReference",
+  "labelEnd",
+  "labelStartImage",
+  "labelStartLink",
+  "setextUnderline",
+];
 
 const processor = unified()
   .data("micromarkExtensions", [{ disable: { null: UNUSED } }])
   .use(remarkParse)
   .use(remarkFrontmatter);
 
-const TOO_DEEP = new RegExp(String.raw`^[ \t]*(?:>[ \t]*|(?:[-+*]|\d{1,9}[.)])[ \t]+){${LIMITS.nesting + 1}}`, "gm");
+const MARKER = String.raw`(?:>[ \t]*|(?:[-+*]|\d{1,9}[.)])[ \t]+)`;
+const NESTED = new RegExp(
+  String.raw`^[ \t]*${MARKER}{${LIMITS.nesting + 1}}|^[ \t]{${LIMITS.nesting * 4}}[ \t]*${MARKER}|<!--|-->`,
+  "gm",
+);
 
-/** A line that opens more quotes and lists than the limit. A rule such as `- - -` opens none. */
+/** Where quotes, lists or open comments pass the limit, beyond which remark takes quadratic time. */
 export function tooDeepAt(text: string): Stretch | undefined {
-  for (const { 0: markers, index } of text.matchAll(TOO_DEEP)) {
-    const line = text.slice(index, index + 1000).split("\n", 1)[0] ?? "";
-    const isRuler = line.length < 200 && /^(?:[-*\s]+|>+)$/.test(line);
-    if (!isRuler) return { start: index, end: index + markers.length };
+  let openComments = 0;
+  for (const { 0: found, index } of text.matchAll(NESTED)) {
+    const isRuler = /^[-*> ]{1,200}(\n|$)/.test(text.slice(index, index + 202));
+    if (found === "-->") openComments = 0;
+    else if (found === "<!--" ? ++openComments > LIMITS.nesting : !isRuler)
+      return { start: index, end: index + found.length };
   }
   return undefined;
 }

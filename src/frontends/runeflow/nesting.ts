@@ -22,24 +22,18 @@ export function nest(declarations: Placed[], diagnostics: Diagnostics): { roots:
     const listed = childNames(declaration);
     const children: Nested[] = [];
     if (listed.length > 0 && depth >= LIMITS.nesting) {
-      if (!hasGaps)
-        diagnostics.add("limit-exceeded", declaration.name.span, {
-          what: `more than ${LIMITS.nesting} groups of steps in one another`,
-        });
+      const what = `more than ${LIMITS.nesting} groups of steps in one another`;
+      if (!hasGaps) diagnostics.add("limit-exceeded", declaration.name.span, { what });
       hasGaps = true;
       return { declaration, children };
     }
     const names = new Set(listed.map((name) => name.text));
+    const own = new Set<string>();
     let isReported = false;
     for (const name of listed) {
       const next = declarations[position];
       // The list may also spell out the steps of a group inside it.
-      if (
-        !isReported &&
-        (taken.get(name.text) ?? -1) > start &&
-        !children.some((child) => child.declaration.name.text === name.text)
-      )
-        continue;
+      if (!isReported && (taken.get(name.text) ?? -1) > start && !own.has(name.text)) continue;
       if (next?.name.text !== name.text && !isReported) {
         const details = { group: declaration.name.text, expected: name.text, found: next?.name.text };
         diagnostics.add(
@@ -50,8 +44,9 @@ export function nest(declarations: Placed[], diagnostics: Diagnostics): { roots:
         );
         isReported = hasGaps = true;
       }
-      if (next && (names.has(next.name.text) || nearest(name.text, [next.name.text])))
-        children.push(take(next, depth + 1));
+      if (!next || !(names.has(next.name.text) || nearest(name.text, [next.name.text]))) continue;
+      own.add(next.name.text);
+      children.push(take(next, depth + 1));
     }
     return { declaration, children };
   }

@@ -28,7 +28,9 @@ export const readWorkflow: Reader<Workflow> = (source, loader) => {
 
   const ids = new Set(declarations.map(({ name }) => name.text));
   const context = { loader, file, llm, constants: settings.constants, ids, lacksFrontmatter };
-  const values = new ValueReader(loader);
+  const inputs = new Set(Object.keys(settings.inputs.json.properties ?? {}));
+  const declared = { inputs, const: new Set(Object.keys(settings.constants)), steps: ids };
+  const values = new ValueReader(loader, new Map(Object.entries(declared)));
   const reader = new StepReader(context);
   // Mistakes in the defaults are mistakes even if no step uses them yet. Steps may supply the model.
   readModel([], { ...context, lacksFrontmatter: true }, values, startOf(source));

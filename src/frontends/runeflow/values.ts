@@ -14,6 +14,7 @@ import type { Loader, Reader } from "../loader.js";
 import { withoutRepeats } from "../shared/fields.js";
 import type { Node, Pair, Scalar } from "../shared/tree.js";
 import { besideSource } from "../sources.js";
+import { type Declared, reportLookalikes } from "./lookalikes.js";
 import { EXPRESSION_START, ExpressionParser, placeholderEnd } from "./syntax/expressions.js";
 import { attempt, Problem } from "./syntax/problem.js";
 
@@ -25,11 +26,12 @@ const readContent: Reader<string> = (source) => source.text;
 export class ValueReader {
   constructor(
     private readonly loader: Loader,
+    private readonly declared: Declared,
     private readonly inScope: readonly Variable[] = [],
   ) {}
 
   with(...variables: Variable[]): ValueReader {
-    return new ValueReader(this.loader, [...this.inScope, ...variables]);
+    return new ValueReader(this.loader, this.declared, [...this.inScope, ...variables]);
   }
 
   /** Any value. A placeholder that stands alone keeps its type. */
@@ -73,6 +75,7 @@ export class ValueReader {
     const { text } = scalar;
     const whole = this.bareExpression(scalar);
     if (whole) return [{ start: 0, end: text.value.length, value: whole }];
+    reportLookalikes(scalar, this.declared, this.loader.diagnostics);
     const placeholders: Placeholder[] = [];
     const opener = /\{\{(?!\{)/g;
     for (let match = opener.exec(text.value); match; match = opener.exec(text.value)) {
@@ -98,7 +101,10 @@ export class ValueReader {
       const reasons = new Diagnostics();
       parsed.report(reasons);
       const [{ message = "", help = "" } = {}] = reasons.list();
-      this.loader.diagnostics.add("text-like-expression", text.span, { problem: `${message} ${help}` });
+      this.loader.diagnostics.add("text-like-expression", text.span, {
+        problem: `${message} ${help}`,
+        help: "To put a value in a text, write `{{ … }}` around it. If text is what you mean, put it in quotes.",
+      });
     }
     return undefined;
   }

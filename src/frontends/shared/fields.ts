@@ -194,12 +194,12 @@ export class Fields {
 
   /** In milliseconds. */
   duration(key: string, { min = 1 } = {}): number | undefined {
-    const expected = "a duration such as `500ms`, `30s`, `5m` or `2h`";
-    const scalar = this.scalar(key, expected);
+    const scalar = this.scalar(key, "a duration");
     if (!scalar) return undefined;
     const ms = millisecondsOf(scalar.text.value) ?? Number.NaN;
     if (ms >= min && ms <= LONGEST_DURATION_MS) return ms;
-    return this.reject(key, scalar, expected, Number.isNaN(ms) ? undefined : `Write a duration from ${min}ms to 24d.`);
+    const expected = Number.isNaN(ms) ? "a duration" : `a duration from ${min}ms to 24d`;
+    return this.reject(key, scalar, expected, "Write a number and a unit, as in `500ms`, `30s`, `5m` or `2h`.");
   }
 
   /** The pairs of a mapping whose keys are the author's own. */

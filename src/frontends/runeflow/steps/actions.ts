@@ -1,10 +1,11 @@
 // The keys that are particular to each kind of step.
 import type { Expression } from "../../../ir/expressions.js";
 import type { Schema } from "../../../ir/schema.js";
+import type { SourceText } from "../../../ir/source.js";
 import type { Action } from "../../../ir/workflow.js";
 import type { Fields } from "../../shared/fields.js";
 import { readSchema } from "../../shared/schemas.js";
-import { isEmpty } from "../../shared/tree.js";
+import { isEmpty, type Node } from "../../shared/tree.js";
 import { besideSource } from "../../sources.js";
 import type { Placed } from "../file.js";
 import { VARIABLE_NAME } from "../frontmatter.js";
@@ -69,9 +70,7 @@ export const ACTIONS: Record<StepType, ActionReader> = {
     const { fields } = step;
     const node = fields.required("expr", '"input.length"');
     const code =
-      node.kind === "scalar"
-        ? node.text
-        : fields.reject("expr", node, "JavaScript in quotes", "Put it in quotes, or on lines of its own after `|`.");
+      codeOf(node) ?? fields.reject("expr", node, "JavaScript", "Put it in quotes, or on lines of its own after `|`.");
     if (!code) return INVALID;
     return {
       kind: "transform",
@@ -119,6 +118,14 @@ export const ACTIONS: Record<StepType, ActionReader> = {
     return path && workflow ? { kind: "call", workflow, path, args: readArguments(step, declaration) } : INVALID;
   },
 };
+
+/** `{ a: input }` and `[input]` are JavaScript too, though they were parsed as a mapping and a list. */
+function codeOf(node: Node): SourceText | undefined {
+  if (node.kind === "scalar") return node.text;
+  const { span } = node;
+  const value = span.source.text.slice(span.start, span.end);
+  return node.kind !== "invalid" && /^[[{]/.test(value) ? { value, span, origin: span.start } : undefined;
+}
 
 function optionalSchema(fields: Fields, key: string): Schema | undefined {
   const node = fields.node(key);

@@ -1,4 +1,5 @@
 import { nearest } from "../../../../runtime-lib/nearest.js";
+import { LIMITS } from "../../../limits.js";
 import { withoutRepeats } from "../../shared/fields.js";
 import type { Pair } from "../../shared/tree.js";
 import type { Placed } from "../file.js";
@@ -46,10 +47,14 @@ export function expandBlock(step: Placed, { file, loader: { diagnostics } }: Fil
       });
       return undefined;
     }
-    used.add(template);
+    if (used.add(template).size > LIMITS.includeDepth) {
+      const what = `more than ${LIMITS.includeDepth} blocks, one built on another`;
+      return void diagnostics.add("limit-exceeded", step.name.span, { what });
+    }
     const own = pairs.filter((pair) => pair !== reference && pair !== typePair(expanded));
     const inherited = template.pairs.filter(({ key }) => !own.some((pair) => pair.key.text === key.text));
-    const guidance = new Map([...template.guidance, ...expanded.guidance]);
+    const isLocal = template.guidance === expanded.guidance;
+    const guidance = isLocal ? expanded.guidance : new Map([...template.guidance, ...expanded.guidance]);
     expanded = { ...expanded, pairs: [...inherited, ...own], guidance, hasGaps: expanded.hasGaps || template.hasGaps };
   }
   return expanded;

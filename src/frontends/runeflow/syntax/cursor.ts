@@ -42,7 +42,7 @@ export class Cursor {
   /** Where the next thing is that is neither white space nor a comment. */
   nextContent(from = this.position): number {
     let at = from;
-    for (let trivia = this.peek(TRIVIA, at); trivia; trivia = this.peek(TRIVIA, at)) at += trivia.length;
+    while (this.sees(TRIVIA, at)) at = TRIVIA.lastIndex;
     return at;
   }
 

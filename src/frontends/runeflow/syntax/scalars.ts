@@ -12,6 +12,8 @@ export type Setting = { kind: "block"; indent: number } | { kind: "flow" } | { k
 export const KEY = /(?:"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_$@./?<-]+)[ \t]*:(?=\s|$)/uy;
 /** A key of several words, which only a mapping of the author's own has. */
 export const WORDY_KEY = /[\p{L}_][\p{L}\p{N}_-]*(?: [\p{L}\p{N}_-]+)+(?=[ \t]*:(?:\s|$))/uy;
+/** Ends at the same place whether it is an expression or a text. */
+const ONE_WORD = /[\w.-]+\n/y;
 const OPERATOR_BELOW = /\s*(?:\?\??|and|or) /y;
 const ENDS = {
   block: /[ \t]*[,}]?[ \t]*(?:\n|$)|[ \t]*[,}]?[ \t]+#/y,
@@ -57,7 +59,7 @@ function scalar(cursor: Cursor, start: number, value: string, quoted: boolean, t
 export const emptyScalar = (cursor: Cursor): Scalar => scalar(cursor, cursor.position, "", false, null);
 
 function expressionEnd(cursor: Cursor, setting: Setting): number | undefined {
-  if (!cursor.sees(EXPRESSION_START)) return undefined;
+  if (!cursor.sees(EXPRESSION_START) || (setting.kind === "block" && cursor.sees(ONE_WORD))) return undefined;
   const endOf = (oneLine: boolean) => {
     const spanOf = (start: number, end: number) => cursor.region.span(start, end);
     const parser = new ExpressionParser(cursor.text, cursor.position, spanOf, { oneLine });
@@ -125,7 +127,7 @@ export function parseQuoted(cursor: Cursor, end = quotedEnd(cursor) ?? rejectQuo
   const type = cursor.char === '"' ? "double-quoted-scalar" : "single-quoted-scalar";
   const { value } = CST.resolveAsScalar({ type, source, offset: start, indent: 0 }, true, (offset, _, message) => {
     const help = "In double quotes a backslash is written `\\\\`. In single quotes and `|` text it stands for itself.";
-    cursor.fail(`${message}.`, help, cursor.region.span(offset, offset + 2));
+    cursor.fail(`${message.replace(/\\.+/, "`$&`")}.`, help, cursor.region.span(offset, offset + 2));
   });
   cursor.position = end;
   return scalar(cursor, start, value, true);

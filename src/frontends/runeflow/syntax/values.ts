@@ -50,7 +50,6 @@ export class ValueParser {
   /** The value after a key or a dash that stands at `owner`, on the same line or in deeper ones. */
   blockValue(owner: number, depth = 0): Node {
     const { cursor } = this;
-    const prefix = cursor.linePrefix(owner);
     const indent = cursor.column(owner);
     const isItem = cursor.sees(DASH, owner);
     const isBelow = cursor.sees(LINE_END);
@@ -66,7 +65,7 @@ export class ValueParser {
       if (cursor.sees(ANY_KEY)) return this.blockMapping(depth + 1);
     }
     return cursor.sees(BLOCK_HEADER)
-      ? parseBlockText(cursor, prefix.replace(/-/g, " "))
+      ? parseBlockText(cursor, cursor.linePrefix(owner).replace(/-/g, " "))
       : this.value({ kind: "block", indent }, depth);
   }
 
