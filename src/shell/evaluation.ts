@@ -25,6 +25,9 @@ const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
 const PRINTS_ARGUMENTS = /^(echo|printf)$/;
 /** Nothing of their input is in their output. */
 const SUMS_UP = /^(wc|cksum|md5sum|sha\d*sum)$/;
+/** Unless they are given a file, these read whatever input is around. */
+const FILTERS = /^(cat|head|tail|tr|sed|awk|cut|grep|sort|uniq|tee|jq|base64)$/;
+const FILE_NAME = /^[\w./$-]*\w\.\w+$/;
 const ONE_EXPANSION = /^\$([\w@*]+|\{[\w@*]+\}|\(.*\))$|^`.*`$/s;
 
 const merge = (...lists: Values[]): Values => [...new Set(lists.flat())];
@@ -54,6 +57,8 @@ class Tracer {
   /** `$0`, `$1` and so on. */
   private parameters: Values[] = [];
   private readonly entered = new Set<SyntaxNode | string>();
+  /** Commands whose input is meant for them, as opposed to the step's or a loop's, which `date` would not read. */
+  private readonly fed = new Set<SyntaxNode>();
   private calls = 0;
 
   constructor(
@@ -69,10 +74,12 @@ class Tracer {
   run(node: SyntaxNode, input: Values): Values {
     switch (node.type) {
       case "Command":
+        if (node.redirects.some(({ operator }) => operator.startsWith("<"))) this.fed.add(node);
         return this.redirected(node.redirects, input, (own) => this.command(node, own));
       case "Redirected":
         return this.redirected(node.redirects, input, (own) => this.run(node.command, own));
       case "Pipeline":
+        for (const command of node.commands.slice(1)) this.fed.add(command);
         return node.commands.reduce((flowing, command) => this.run(command, flowing), input);
       case "Function":
         this.functions.set(node.name.value, node.body);
@@ -155,12 +162,13 @@ class Tracer {
       if (/^\w+=/.test(text)) this.assign(text.slice(0, text.indexOf("=")), values);
     }
     const given = withInput(words, invocation, input);
-    for (const evaluation of invocation.evaluations) this.evaluate(evaluation, given, input);
+    for (const evaluation of invocation.evaluations)
+      this.evaluate(evaluation, given, invocation.inputToken === undefined ? input : []);
     const [program, ...args] = given.slice(invocation.program);
-    return this.output(program?.text ?? "", args, input);
+    return this.output(program?.text ?? "", args, input, this.fed.has(command));
   }
 
-  private output(program: string, args: Argument[], input: Values): Values {
+  private output(program: string, args: Argument[], input: Values, isFed: boolean): Values {
     const body = this.functions.get(program);
     const values = args.map((argument) => argument.values);
     if (body) return this.call(body, [[], ...values], input);
@@ -169,10 +177,10 @@ class Tracer {
       if (program === "read") this.assign(text, input);
       if (program === "tee") this.write(text, input);
     }
-    if (SUMS_UP.test(program)) return [];
-    return PRINTS_ARGUMENTS.test(program)
-      ? merge(...values)
-      : merge(input, ...args.map(({ text }) => this.contentOf(text)));
+    if (SUMS_UP.test(program) || (program === "grep" && args.some(({ text }) => /^-\w*c/.test(text)))) return [];
+    if (PRINTS_ARGUMENTS.test(program)) return merge(...values);
+    const readsInput = isFed || (FILTERS.test(program) && !args.some(({ text }) => FILE_NAME.test(text)));
+    return merge(readsInput ? input : [], ...args.map(({ text }) => this.contentOf(text)));
   }
 
   private evaluate(evaluation: Evaluation, words: Argument[], input: Values): void {

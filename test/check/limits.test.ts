@@ -25,7 +25,10 @@ describe("past a limit, wfc refuses", () => {
     ["a deep value", fenced(`output { a: ${nested("[", "1", "]")} }`)],
     ["a deep expression", fenced(cli("a", "true", `skip_if: ${nested("(", "true", ")")}`))],
     ["a long expression", fenced(cli("a", "true", `skip_if: ${times(1000, () => "true", " or ")}`))],
-    ["deep groups", fenced(`${times(65, (i) => `parallel p${i} { steps: [p${i + 1}] }`)}\n${cli("p65")}`)],
+    [
+      "deep groups",
+      fenced(`${times(65, (i) => `loop p${i} { steps: [p${i + 1}], until: true, max: 1 }`)}\n${cli("p65")}`),
+    ],
     [
       "an alias bomb",
       fenced(STEP, `const:\n  a0: &a0 [x]\n${times(30, (i) => `  a${i + 1}: &a${i + 1} [*a${i}, *a${i}, *a${i}]`)}`),

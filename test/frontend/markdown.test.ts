@@ -40,6 +40,7 @@ describe("a value", () => {
     [">-\n  one\n  two\n\n  three", '"one two\\nthree"'],
     ['"{{ "{{" }} x }}"', '"{{ \\"{{\\" }} x }}"'],
     ['"{{ inputs.c ? "p" : "q" }}!"', '"{{ inputs.c ? \\"p\\" : \\"q\\" }}!"'],
+    ["\u00a0{\u00a0a:\u00a0b\u00a0}\u00a0", '{ a: "b" }'],
     ["1.50", "1.5"],
     ["yes", '"yes"'],
     ["~", "null"],

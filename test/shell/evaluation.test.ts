@@ -57,7 +57,12 @@ describe("ordinary shell is accepted", () => {
     ./scripts/{{ inputs.cmd }}.sh §
     docker ps --format '{{ "{{" }}.Names}}'
     n=$(printf %s § | wc -l); echo $((n + 1))
-    x=§; x=1; echo done
+    n=$(echo § | grep -c x); echo $((n + 1))
+    echo § | while read -r f; do t=$(date +%s); echo $((t + $(cat count.txt))) "$f"; done
+    echo § | xargs node
+    echo § | python3 -m json.tool
+    exec 3>&1; "$(command -v node)" tool.js §
+    f() { f §; }; f
   `)("%s", (command) => expectClean(workflow(command)));
 });
 
@@ -114,6 +119,8 @@ describe("a value that would run is refused", () => {
     sh -c 'eval "$1"' sh ‼
     sh -c '"$@"' sh ‼
     eval "$(echo ‼)"
+    echo ‼ | { code=$(cat); eval "$code"; }
+    echo ‼ | ./any-filter | sh
     echo ‼ > run.sh; sh run.sh
     echo ‼ > env.sh && . ./env.sh
     echo "$(sh -c 'echo ‼')"

@@ -153,7 +153,7 @@ class DeclarationParser {
     const value = attempt(() => {
       key = this.values.key({ isOwn: true });
       const node = this.values.blockValue(start);
-      if (cursor.sees(/[ \t]*(?:[\n,}#]|$)/y)) return node;
+      if (cursor.sees(/[ \t\u00a0]*(?:[\n,}#]|$)/y)) return node;
       return cursor.fail(
         "The value ends before the line does.",
         "If all of this is one text, put it in quotes or after `|`.",

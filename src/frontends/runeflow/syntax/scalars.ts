@@ -15,9 +15,10 @@ export const WORDY_KEY = /[\p{L}_][\p{L}\p{N}_-]*(?: [\p{L}\p{N}_-]+)+(?=[ \t]*:
 /** Ends at the same place whether it is an expression or a text. */
 const ONE_WORD = /[\w.-]+\n/y;
 const OPERATOR_BELOW = /\s*(?:\?\??|and|or) /y;
+/** Text that is pasted from a web page has no-break spaces. */
 const ENDS = {
-  block: /[ \t]*[,}]?[ \t]*(?:\n|$)|[ \t]*[,}]?[ \t]+#/y,
-  flow: /[ \t]*(?:[\n,\]}]|$)|[ \t]+#/y,
+  block: /[ \t\u00a0]*[,}]?[ \t\u00a0]*(?:\n|$)|[ \t\u00a0]*[,}]?[ \t\u00a0]+#/y,
+  flow: /[ \t\u00a0]*(?:[\n,\]}]|$)|[ \t\u00a0]+#/y,
   header: /[\s{]|$/y,
 };
 const TYPED_TAGS = new Schema({ schema: "core" }).tags.flatMap((tag) => (!tag.collection && tag.test ? [tag] : []));
@@ -90,7 +91,7 @@ function plainEnd(cursor: Cursor, start: number, { kind }: Setting): number {
       if (depth === 0 && ",]}".includes(char)) break;
       depth += Number("[{".includes(char)) - Number("]}".includes(char));
     }
-    if (char !== " " && char !== "\t") end = at + 1;
+    if (char !== " " && char !== "\t" && char !== "\u00a0") end = at + 1;
   }
   return end;
 }
