@@ -10,11 +10,6 @@ import { wholeResult } from "./results.js";
 import { RULES } from "./rules/index.js";
 import type { Pass } from "./scope.js";
 
-/** Lets TypeScript's compiler start on another core while the workflow is parsed. */
-export async function expectTransforms(): Promise<void> {
-  (await import("./transforms/check-transforms.js")).startCompiler();
-}
-
 /** Checks a workflow and all that it calls. */
 export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): Promise<Analyses> {
   const analyses = new Map<Workflow, Analysis>();

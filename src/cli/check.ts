@@ -1,10 +1,9 @@
 import { normalize } from "node:path";
 import { plural } from "../../runtime-lib/progress/format.js";
-import { expectTransforms } from "../check/check.js";
 import { checkFile } from "../compile.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { renderGitHub, renderJson } from "../diagnostics/render-machine.js";
-import { findWorkflows, mayHoldTransforms } from "../frontends/discover.js";
+import { findWorkflows } from "../frontends/discover.js";
 import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 
 export interface CheckOptions {
@@ -14,7 +13,6 @@ export interface CheckOptions {
 export async function check(paths: string[], { format }: CheckOptions): Promise<number> {
   const diagnostics = new Diagnostics();
   const files = new Set(paths.flatMap((path) => findWorkflows(path, diagnostics)).map(normalize));
-  if ([...files].some(mayHoldTransforms)) await expectTransforms();
   for (const file of files) diagnostics.addAll((await checkFile(file)).diagnostics);
 
   const list = diagnostics.list();

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { startOf } from "../ir/source.js";
-import { LIMITS } from "../limits.js";
 import { holdsWorkflow } from "./runeflow/document.js";
 import { readSource } from "./sources.js";
 
@@ -30,16 +29,6 @@ export function findWorkflows(path: string, diagnostics: Diagnostics): string[] 
       help: "Check the path and its permissions.",
     });
     return [];
-  }
-}
-
-/** A quick guess, without parsing. A pipe can be read only once, so it is left alone. */
-export function mayHoldTransforms(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= LIMITS.fileBytes && readFileSync(path).includes("type=transform");
-  } catch {
-    return false; // Checking it will tell what is wrong.
   }
 }
 

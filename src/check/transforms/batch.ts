@@ -21,7 +21,8 @@ export function writeBatch(
   jobs: TransformJob[],
   broken: ReadonlyMap<TransformJob, unknown>,
 ): { text: string; entries: Entry[] } {
-  let text = "export {};\n";
+  // Calling each function on the spot would join them in one flow graph, which takes quadratic time.
+  let text = "export {};\ndeclare function $resultOf<R>(transform: (input: any) => R): R;\n";
   const entries = jobs.flatMap((job) => {
     const { name, input, step } = job;
     if (broken.has(job)) {
@@ -34,9 +35,9 @@ export function writeBatch(
     if (isUnsure) text += `declare const ${name}: any;\n`;
     text += "const ";
     const result = text.length;
-    text += `${name}${isUnsure ? "Own" : ""} = ((input: ${input ? toTypeScript(input) : "void"}) => (`;
+    text += `${name}${isUnsure ? "Own" : ""} = $resultOf((input: ${input ? toTypeScript(input) : "void"}) => (`;
     const start = text.length;
-    text += `${step.code.value}\n))(null!);\n`;
+    text += `${step.code.value}\n));\n`;
     if (step.out) text += `${name} satisfies ${toTypeScript(step.out.type)};\n`;
     return { job, habits, start, end: start + step.code.value.length, result, next: text.length };
   });

@@ -14,8 +14,6 @@ import { fromTypeScript, nonJsonIn } from "./inferred-type.js";
 import { isMistake, isUnknownName, reasonOf } from "./looseness.js";
 import { fileForSyntax, reportSyntax, syntaxProblem } from "./syntax.js";
 
-export { startCompiler } from "./compiler.js";
-
 /** Checks all transforms of a workflow as one TypeScript program, and gives the results of those without `out`. */
 export function checkTransforms(jobs: TransformJob[], diagnostics: Diagnostics): Map<Step, Type> {
   const broken = new Map<TransformJob, string>();

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Node } from "typescript/ast";
 import { createFileSystem } from "typescript/fs";
 import { API, type Checker, NodeBuilderFlags, type Program, type Type } from "typescript/sync";
@@ -12,11 +12,21 @@ export const LIBRARY_FILE = "javascript.d.ts.txt";
 
 /** TypeScript's own package cannot find its compiler from inside a bundle. */
 export function compilerPath(): string {
-  const typescript = createRequire(import.meta.url).resolve("typescript/package.json");
-  const native = createRequire(typescript).resolve(
-    `@typescript/typescript-${process.platform}-${process.arch}/package.json`,
+  const typescript = packageFolder("typescript", import.meta.url);
+  const native = packageFolder(
+    `@typescript/typescript-${process.platform}-${process.arch}`,
+    join(typescript, "package.json"),
   );
-  return join(dirname(native), "lib", "tsc");
+  return join(native, "lib", "tsc");
+}
+
+/** `require.resolve` would load Node's ES module resolver, which takes milliseconds that a short check does not have. */
+function packageFolder(name: string, from: string): string {
+  const folders = createRequire(from).resolve.paths(name) ?? [];
+  const found = folders.map((folder) => join(folder, name)).find((folder) => existsSync(folder));
+  if (!found)
+    throw new Error(`The package ${name} is not installed. Install wfc again, with its optional dependencies.`);
+  return realpathSync.native(found);
 }
 
 const OPTIONS = {
@@ -32,7 +42,7 @@ const OPTIONS = {
 let running: API | undefined;
 
 /** One compiler process serves all files. It does not keep Node alive, and ends with it. */
-export function startCompiler(): API {
+function startCompiler(): API {
   running ??= new API({ cwd: "/", tsserverPath: compilerPath() });
   return running;
 }
