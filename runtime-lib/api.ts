@@ -13,6 +13,11 @@ export interface RunOptions {
   reuseFrom?: string;
   rerun?: string[];
   keep?: string[];
+  /** For a workflow that has `env`: variables that win over all others. A run keeps those it began with. */
+  env?: Record<string, string>;
+  /** Steps with `skippable: true` to pass over, or the only ones of them to run. */
+  skip?: string[];
+  only?: string[];
   /** Stops the run and its processes. It can be resumed. */
   signal?: AbortSignal;
 }

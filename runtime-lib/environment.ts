@@ -15,24 +15,38 @@ const SHORTEST_GUESSED_SECRET = 8;
 export class Environment {
   /** The process's variables, then `.env`, then stored credentials. */
   readonly settings: Variables;
-  /** What commands inherit: the process's variables and the declared secrets. */
-  readonly inherited: Variables;
+  /** What commands inherit: the process's variables, the declared secrets, and the workflow's own variables. */
+  inherited: Variables = {};
   readonly secrets: Secrets;
+  /** The folder that steps work in. */
+  cwd = process.cwd();
+  /** From `--env`. */
+  given: Variables | undefined;
+  private readonly base: Variables;
 
-  constructor(private readonly meta: Meta) {
-    const { keys = [], secrets: declared = [] } = meta;
-    this.inherited = { ...process.env };
-    this.settings = { ...this.inherited };
-    if (keys.length > 0 || declared.length > 0) {
-      for (const [name, value] of Object.entries(readOptional(".env", parseEnv) ?? {})) this.settings[name] ||= value;
-    }
+  constructor(
+    private readonly meta: Meta,
+    given?: Variables,
+  ) {
+    const { keys = [], secrets: declared = [], variables } = meta;
+    const own = { ...process.env };
+    const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readOptional(".env", parseEnv) : undefined;
+    this.base = variables ? { ...own, ...variables, ...dotEnv } : own;
+    this.settings = { ...this.base, ...given };
+    for (const [name, value] of Object.entries(dotEnv ?? {})) this.settings[name] ||= value;
     for (const key of keys) this.settings[key.variable] ||= this.storedKey(key.variable, key.provider);
-    for (const name of declared) this.inherited[name] = this.settings[name];
+    for (const name of declared) this.base[name] = this.settings[name];
+    this.give(given);
 
     const guessed = Object.keys(this.settings).filter(
       (name) => SECRET_NAME.test(name) && (this.settings[name]?.length ?? 0) >= SHORTEST_GUESSED_SECRET,
     );
     this.secrets = new Secrets([...declared, ...guessed.sort()], this.settings);
+  }
+
+  give(given: Variables | undefined): void {
+    this.given = given;
+    this.inherited = given ? { ...this.base, ...given } : this.base;
   }
 
   /** Refuses a run that would stop half-way for want of something that can be seen now. */

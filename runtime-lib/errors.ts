@@ -8,8 +8,6 @@ interface RetryHints {
   retryAfterMs?: number;
   /** The attempt may have had its effect, so the step must not try again by itself. */
   isInDoubt?: boolean;
-  /** The work was done, and missed one of the step's `verify` checks. */
-  missedCheck?: boolean;
 }
 
 /** Work went wrong. `retry`, `fallback` and `allow_failure` handle this error and no other. */
@@ -27,6 +25,8 @@ export class StepError extends Error {
     return new StepError({ name: "Error", message: messageOf(error), reason: "worker_error" });
   }
 }
+
+export const listMisses = (misses: string[]): string => misses.map((miss) => `- ${miss}`).join("\n");
 
 export function verificationError(message: string, output?: unknown): StepError {
   return new StepError({ name: "VerificationError", message, reason: "verification_failed" }, { output });

@@ -63,6 +63,14 @@ export function mapStrings(value: unknown, change: (text: string) => unknown, ch
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item ?? null, change, changeKey));
   if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [changeKey(key), mapStrings(item, change, changeKey)]));
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    if (value[key] === undefined) continue;
+    const [name, item] = [String(changeKey(key)), mapStrings(value[key], change, changeKey)];
+    // Assigning `__proto__` would set the prototype.
+    if (name === "__proto__")
+      Object.defineProperty(copy, name, { value: item, enumerable: true, writable: true, configurable: true });
+    else copy[name] = item;
+  }
+  return copy;
 }

@@ -1,4 +1,5 @@
 import type { Limits } from "./engine/budget.js";
+import type { Facility } from "./engine/facility.js";
 import type { Scope } from "./engine/scope.js";
 import type { Validator } from "./validator.js";
 
@@ -16,6 +17,8 @@ export interface InputSpec {
 /** What an answer to a gate must be. */
 export interface AnswerRule {
   choices?: readonly string[];
+  /** A choice may be given by its number, from 1. */
+  numbered?: boolean;
   validate?: Validator;
 }
 
@@ -39,6 +42,16 @@ export interface Meta extends Signature {
   /** `hasDollarLimit`: a step around the model call has a budget in dollars. */
   unpricedModels?: { name: string; hasDollarLimit: boolean }[];
   hasTransforms?: boolean;
+  /** The workflow's `env`. */
+  variables?: Record<string, string>;
+  /** The steps that `--skip` and `--only` may name. */
+  skippable?: string[];
+  /** `--prompt` sets the input of that name, and no answers. */
+  promptIsInput?: boolean;
+  /** What `--dry-run` prints. */
+  plan?: string;
+  /** The version of wfc that built the script. */
+  compiler?: string;
 }
 
 export type Body<Inputs, Outputs> = (run: Scope, inputs: Inputs) => Promise<Outputs>;
@@ -46,10 +59,16 @@ export type Body<Inputs, Outputs> = (run: Scope, inputs: Inputs) => Promise<Outp
 export interface Workflow<Inputs, Outputs, Info extends Signature = Meta> {
   meta: Info;
   body: Body<Inputs, Outputs>;
+  /** Made anew for each run. */
+  facilities?: () => Facility<Inputs>[];
 }
 
-export function workflow<Inputs, Outputs>(meta: Meta, body: Body<Inputs, Outputs>): Workflow<Inputs, Outputs> {
-  return { meta, body };
+export function workflow<Inputs, Outputs>(
+  meta: Meta,
+  body: Body<Inputs, Outputs>,
+  facilities?: () => Facility<Inputs>[],
+): Workflow<Inputs, Outputs> {
+  return { meta, body, facilities };
 }
 
 export function subWorkflow<Inputs, Outputs>(

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
@@ -5,3 +6,5 @@ import { dirname, join } from "node:path";
 export function inPackage(...path: string[]): string {
   return join(dirname(createRequire(import.meta.url).resolve("wfc/package.json")), ...path);
 }
+
+export const packageVersion = (): string => JSON.parse(readFileSync(inPackage("package.json"), "utf8")).version;

@@ -6,7 +6,8 @@ import { Project } from "./support/project.js";
 
 describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild }) => {
   async function codesOf(text) {
-    const file = new Project({ "skill.md": text, ...example.files }).at("skill.md");
+    const name = example.file ?? "skill.md";
+    const file = new Project({ [name]: text, ...example.files }).at(name);
     const { diagnostics } = await (onlyInBuild ? buildFile(file, "skill.mjs") : checkFile(file));
     return diagnostics.list().map((diagnostic) => diagnostic.code);
   }

@@ -1,7 +1,8 @@
 // What a step does (an `Action`), apart from how the engine treats it (`StepOptions`).
 
-import type { Question } from "../api.js";
+import type { Question, Reason } from "../api.js";
 import type { Environment, Variables } from "../environment.js";
+import type { Recorded } from "../journal/history.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
 import type { ProcessId } from "../processes/table.js";
@@ -20,6 +21,10 @@ export interface Product<T> {
   value: T;
   /** What `contains` and `matches` look at, where that is not the value itself. */
   text?: string;
+  /** The files that an agent wrote. */
+  artifacts?: string[];
+  /** The task has run the step's checks itself. */
+  isVerified?: boolean;
 }
 
 interface Described {
@@ -52,16 +57,23 @@ export interface Group<T> extends Described {
 export type Action<T> = Task<T> | Group<T>;
 
 /** Says what is wrong with a result, or nothing. */
-export type Check = (subject: { text: string; place?: Place; attempt: Attempt }) => Miss | Promise<Miss>;
+export type Check = (
+  subject: Pick<Product<unknown>, "artifacts"> & { text: string; place?: Place; attempt: Attempt },
+) => Miss | Promise<Miss>;
 export type Miss = string | undefined;
 
 /** Gives what the command printed, if it passes. */
 export type Probe = (attempt: Attempt, place?: Place) => Promise<string | undefined>;
 
+/** A command that has to pass. */
+export type Hook = (attempt: Attempt, place?: Place) => Promise<void>;
+
 export interface StepOptions<T> {
   /** Changes when the author changes what the step does. */
   revision?: string;
   retry?: number;
+  /** The only reasons for which another attempt is made. */
+  retryOn?: Reason[];
   retryDelayMs?: number;
   backoff?: "exponential";
   timeoutMs?: number;
@@ -73,13 +85,28 @@ export interface StepOptions<T> {
   resultUnused?: true;
   budget?: Limits;
   verify?: (result: T) => Check[];
+  /** Runs once, before the first attempt. */
+  before?: () => Hook;
+  /** Runs once an attempt has passed its checks. */
+  after?: () => Hook;
   failMessage?: () => string;
   /** A failure leaves a result to read, as a command's exit code. */
   keepsResult?: true;
 }
 
+export interface RunView extends Recorded {
+  id: string;
+  folder: string;
+  /** The folder for files that steps hand to one another, if the workflow has one. */
+  artifacts?: string;
+}
+
 /** What a task may use while it runs. */
 export interface Attempt {
+  readonly run: RunView;
+  readonly path: string;
+  /** From 1. */
+  readonly number: number;
   readonly signal: AbortSignal;
   readonly timeoutMs: number | undefined;
   readonly environment: Environment;
@@ -96,4 +123,16 @@ export interface Attempt {
   ): Promise<unknown>;
   /** Shown under `--verbose`. */
   log(text: string): void;
+  /** Shown always, after the step's path. */
+  notice(text: string): void;
+  /** What an agent is doing now. */
+  show(activity: { tool: string } | { said: string }): void;
+  /** Journals a value that later attempts, and a resume, can recall until the step has ended. */
+  remember(key: string, value: unknown): void;
+  recall<Value>(key: string): Value | undefined;
+  /** Runs all of the step's checks, so that one attempt learns of every miss. */
+  missesOf(product: Product<unknown>): Promise<string[]>;
+  assertBudget(): void;
+  /** Waiting for a person, or for a turn, does not count towards the step's timeout. */
+  untimed<Value>(wait: () => Promise<Value>): Promise<Value>;
 }

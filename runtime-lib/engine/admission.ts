@@ -15,6 +15,12 @@ export function admit(meta: Meta, options: RunOptions, environment: Environment,
   admitPrices(meta, options.budget ?? run.history.budgetUsd ?? meta.budget?.maxUsd);
   vetAnswers(meta, options, run, environment.secrets);
   admitEdits(meta, options, run.history);
+  const { skippable = [] } = meta;
+  const unknown = [...(options.skip ?? []), ...(options.only ?? [])].find((id) => !skippable.includes(id));
+  if (unknown !== undefined)
+    throw new Refusal(
+      `--skip and --only cannot name ${unknown}.${didYouMean(unknown, skippable) || ` They take: ${skippable.join(", ")}.`}`,
+    );
 }
 
 function admitPrices(meta: Meta, budgetUsd: number | undefined): void {
@@ -22,7 +28,7 @@ function admitPrices(meta: Meta, budgetUsd: number | undefined): void {
   if (!model) return;
   throw new Refusal(
     `The price of ${model.name} is not known, so a budget in dollars cannot be kept.\n` +
-      "Add `price: { input: …, output: … }` (dollars per million tokens) to its `llm` settings, or limit `max_tokens`.",
+      "Add `price: { input: …, output: … }` (dollars per million tokens) to its `llm` settings or agent step, or limit `max_tokens`.",
   );
 }
 

@@ -13,14 +13,17 @@ import type { AnswerRule, Meta } from "../workflow.js";
 export type Decision = "retry" | "fail" | { result: unknown };
 
 /** Gives the answer in the form that the gate promises, or refuses it. */
-export function acceptAnswer(path: string, answer: unknown, { choices, validate }: AnswerRule): unknown {
+export function acceptAnswer(path: string, answer: unknown, { choices, numbered, validate }: AnswerRule): unknown {
   const refuse = (problems: string) => new Refusal(`The answer for ${path} is not valid: ${problems}.`);
   if (validate) {
     const parsed = typeof answer === "string" ? parseJson(answer) : undefined;
     return conform(parsed === undefined || (!validate(parsed) && validate(answer)) ? answer : parsed, validate, refuse);
   }
-  if (choices && !choices.includes(text(answer))) throw refuse(`"${text(answer)}" is not one of ${choices.join(", ")}`);
-  return text(answer);
+  const given = text(answer);
+  if (!choices || choices.includes(given)) return given;
+  const chosen = numbered && /^\d+$/.test(given) ? choices[Number(given) - 1] : undefined;
+  if (chosen === undefined) throw refuse(`"${given}" is not one of ${choices.join(", ")}`);
+  return chosen;
 }
 
 /** A script holds no schemas, but a validator tells what an empty answer lacks. */

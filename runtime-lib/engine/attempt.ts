@@ -1,17 +1,42 @@
-import { StepError, verificationError } from "../errors.js";
+import { listMisses, verificationError } from "../errors.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
 import type { ProcessId } from "../processes/table.js";
 import { text } from "../values.js";
-import type { Attempt, Product } from "./action.js";
+import type { Attempt, Product, RunView } from "./action.js";
+import { assertWithin } from "./budget.js";
+import type { Deadline } from "./deadline.js";
 import type { Step } from "./step.js";
 
 /** The step's latest attempt, as its task and its checks see it. */
 export class OpenAttempt<T> implements Attempt {
   constructor(
     private readonly step: Step<T>,
-    readonly signal: AbortSignal,
+    private readonly deadline: Deadline,
   ) {}
+
+  get signal() {
+    return this.deadline.signal;
+  }
+
+  get path() {
+    return this.step.path;
+  }
+
+  get number() {
+    return this.step.past?.start.attempt ?? 1;
+  }
+
+  get run(): RunView {
+    const { id, journal, artifacts } = this.step.session;
+    return {
+      id,
+      artifacts,
+      folder: journal.folder,
+      history: journal.history,
+      unpack: (packed) => journal.unpack(packed),
+    };
+  }
 
   get timeoutMs() {
     return this.step.options.timeoutMs;
@@ -39,7 +64,7 @@ export class OpenAttempt<T> implements Attempt {
 
   charge(usage: Usage): void {
     const { journal } = this.step.session;
-    journal.append({ type: "spend", path: this.step.path, ...usage });
+    journal.append({ type: "spend", path: this.step.path, at: Date.now(), ...usage });
     journal.flush();
   }
 
@@ -50,23 +75,69 @@ export class OpenAttempt<T> implements Attempt {
     this.step.session.progress.detail(this.step, output);
   }
 
-  /** Runs all of the step's checks, so that one attempt learns of every miss. */
-  async verified(product: Product<T>): Promise<T> {
-    const { action, options, session } = this.step;
-    if (!options.verify) return product.value;
+  notice(text: string): void {
+    this.step.session.progress.notice(`${this.path} ${text}`, this.step);
+  }
+
+  show: Attempt["show"] = (activity) => this.step.session.progress.activity(this.step, activity);
+
+  remember(key: string, value: unknown): void {
+    const { journal } = this.step.session;
+    journal.append({ type: "note", path: this.path, key, value: journal.pack(value) });
+    journal.sync();
+  }
+
+  recall<Value>(key: string): Value | undefined {
+    return this.step.session.journal.unpack(this.step.past?.notes?.get(key)) as Value | undefined;
+  }
+
+  assertBudget(): void {
+    assertWithin(this.step.budgets, this.step.session.journal.history);
+  }
+
+  untimed<Value>(wait: () => Promise<Value>): Promise<Value> {
+    return this.deadline.untimed?.(wait) ?? wait();
+  }
+
+  async missesOf(product: Product<unknown>): Promise<string[]> {
+    const { options, session } = this.step;
+    if (!options.verify) return [];
     session.journal.sync(); // A check may be a command.
     const subject = {
       text: product.text ?? text(product.value),
-      place: "place" in action ? action.place : undefined,
+      artifacts: product.artifacts,
+      place: this.place,
       attempt: this,
     };
     const misses: string[] = [];
-    for (const check of options.verify(product.value)) {
+    for (const check of options.verify(product.value as T)) {
       const miss = await check(subject);
-      if (miss !== undefined) misses.push(`- ${miss}`);
+      if (miss !== undefined) misses.push(miss);
     }
-    if (misses.length === 0) return product.value;
-    const { failure } = verificationError(`Verification failed:\n${misses.join("\n")}`);
-    throw new StepError(failure, { output: product.value, missedCheck: true });
+    return misses;
+  }
+
+  /** Does the work between the step's hooks, and gives its result if that passes the checks. */
+  async around(work: () => Product<T> | Promise<Product<T>>): Promise<T> {
+    const { before, after, verify, budget } = this.step.options;
+    const { journal } = this.step.session;
+    if (before && !this.recall("before")) {
+      journal.sync();
+      await before()(this, this.place);
+      this.remember("before", true);
+    }
+    const product = await work();
+    const misses = verify && !product.isVerified ? await this.missesOf(product) : [];
+    if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
+    if (after) {
+      journal.sync();
+      await after()(this, this.place);
+    }
+    if (budget?.strict) assertWithin([{ ...budget, path: this.path }], journal.history);
+    return product.value;
+  }
+
+  private get place() {
+    return "place" in this.step.action ? this.step.action.place : undefined;
   }
 }

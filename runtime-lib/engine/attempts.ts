@@ -63,6 +63,7 @@ function interrupt<T>(step: Step<T>): never {
 function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }: StepError): number | undefined {
   const { retry = 0, retryDelayMs, backoff } = options;
   if (attempt > retry || failure.permanent || hints.isInDoubt) return undefined;
+  if (options.retryOn && !options.retryOn.includes(failure.reason)) return undefined;
   if ((hints.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) return undefined;
   const doubling = 2 ** (attempt - 1);
   if (retryDelayMs !== undefined)
@@ -71,10 +72,9 @@ function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }
   return hints.retryAfterMs ?? Math.min(TRANSIENT_DELAY_MS * doubling, LONGEST_TRANSIENT_DELAY_MS);
 }
 
-/** A check or an exit code that fails the last attempt, like an outage that outlasts all, has exhausted the retries. */
+/** Only an outage that outlasts all attempts has exhausted the retries. A missed check keeps its own reason. */
 function giveUp<T>(step: Step<T>, attempt: number, { failure, hints }: StepError): Outcome<T> {
-  const isExhausted = hints.missedCheck || failure.name === "CommandError" || (hints.transient && attempt > 1);
-  const reason = isExhausted ? "retries_exhausted" : failure.reason;
+  const reason = hints.transient && attempt > 1 ? "retries_exhausted" : failure.reason;
   const retryAt = hints.retryAfterMs && Date.now() + Math.min(hints.retryAfterMs, LONGEST_RETRY_AFTER_MS);
   return step.fail(new StepError({ ...failure, reason }, hints), retryAt || undefined);
 }

@@ -1,10 +1,17 @@
 import { StepError } from "../errors.js";
-import type { History } from "../journal/history.js";
-import { formatDollars } from "../progress/format.js";
+import { dayOf, type History } from "../journal/history.js";
+import { formatDollars, formatDuration } from "../progress/format.js";
 
 export interface Limits {
   maxUsd?: number;
   maxTokens?: number;
+  maxInputTokens?: number;
+  maxOutputTokens?: number;
+  /** Work that ends over the limit fails, too. Otherwise only the next attempt does. */
+  strict?: boolean;
+  /** For a run only: the time that its attempts may take together, and whether all limits are for one UTC day. */
+  maxTimeMs?: number;
+  perDay?: boolean;
 }
 
 /** Limits on what the step at `path` and all in it may spend. The empty path is the run. */
@@ -16,11 +23,22 @@ export interface Budget extends Limits {
 const ROUNDING_USD = 1e-9;
 
 export function assertWithin(budgets: readonly Budget[], history: History): void {
-  for (const { path, maxUsd = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } of budgets) {
-    const { input_tokens, output_tokens, usd = 0 } = history.spent(path);
-    const tokens = input_tokens + output_tokens;
-    if (tokens > maxTokens) throw exceeded(path, `${tokens} of ${maxTokens} tokens`);
-    if (usd > maxUsd + ROUNDING_USD) throw exceeded(path, `${formatDollars(usd)} of ${formatDollars(maxUsd)}`);
+  for (const budget of budgets) {
+    const { path, maxUsd, maxTimeMs } = budget;
+    const account = budget.perDay ? dayOf(Date.now()) : path;
+    const { input_tokens, output_tokens, usd = 0 } = history.spent(account);
+    const counts = [
+      [input_tokens + output_tokens, budget.maxTokens, "tokens"],
+      [input_tokens, budget.maxInputTokens, "input tokens"],
+      [output_tokens, budget.maxOutputTokens, "output tokens"],
+    ] as const;
+    for (const [spent, limit, unit] of counts)
+      if (limit !== undefined && spent > limit) throw exceeded(path, `${spent} of ${limit} ${unit}`);
+    if (maxUsd !== undefined && usd > maxUsd + ROUNDING_USD)
+      throw exceeded(path, `${formatDollars(usd)} of ${formatDollars(maxUsd)}`);
+    const busyMs = history.busyMs.get(account) ?? 0;
+    if (maxTimeMs !== undefined && busyMs > maxTimeMs)
+      throw exceeded(path, `${formatDuration(busyMs)} of ${formatDuration(maxTimeMs)}`);
   }
 }
 

@@ -14,20 +14,34 @@ export function sharedController(): AbortController {
   return controller;
 }
 
+export interface Deadline {
+  signal: AbortSignal;
+  /** Stops the clock while `wait` runs. */
+  untimed?<Value>(wait: () => Promise<Value>): Promise<Value>;
+}
+
 /** Gives `work` a signal that aborts with `parent`, or when the time is up. */
 export async function withDeadline<T>(
   parent: AbortSignal,
   timeoutMs: number | undefined,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: (deadline: Deadline) => Promise<T>,
 ): Promise<T> {
-  if (timeoutMs === undefined) return work(parent);
+  if (timeoutMs === undefined) return work({ signal: parent });
   const controller = sharedController();
   const follow = () => controller.abort(parent.reason);
+  const expire = () => controller.abort(timeoutError(timeoutMs));
   if (parent.aborted) follow();
   parent.addEventListener("abort", follow);
-  const timer = setTimeout(() => controller.abort(timeoutError(timeoutMs)), timeoutMs);
+  let [timer, dueAt] = [setTimeout(expire, timeoutMs), Date.now() + timeoutMs];
+  const untimed: Deadline["untimed"] = (wait) => {
+    const leftMs = dueAt - Date.now();
+    clearTimeout(timer);
+    return wait().finally(() => {
+      [timer, dueAt] = [setTimeout(expire, leftMs), Date.now() + leftMs];
+    });
+  };
   try {
-    return await work(controller.signal);
+    return await work({ signal: controller.signal, untimed });
   } finally {
     clearTimeout(timer);
     parent.removeEventListener("abort", follow);

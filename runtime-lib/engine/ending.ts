@@ -1,5 +1,5 @@
 import type { RunResult } from "../api.js";
-import { JournalError, Refusal, StepError, Stopped, Waiting } from "../errors.js";
+import { JournalError, messageOf, Refusal, StepError, Stopped, Waiting } from "../errors.js";
 import type { Workflow } from "../workflow.js";
 import { killBackground } from "./leftovers.js";
 import { Scope } from "./scope.js";
@@ -32,6 +32,7 @@ export async function runToEnd<Inputs, Outputs>(
 
   let ending: Ending<Outputs>;
   try {
+    for (const facility of session.facilities) await facility.open?.(session);
     ending = { status: "success", outputs: await workflow.body(scope, inputs) };
   } catch (error) {
     if (error instanceof Refusal) {
@@ -53,6 +54,13 @@ export async function runToEnd<Inputs, Outputs>(
   }
   if (ending.status === "success") {
     for (const path of history.answers.keys()) progress.notice(`The answer for ${path} was not used.`);
+  }
+  for (const facility of session.facilities.toReversed()) {
+    try {
+      await facility.close?.(session, ending.status);
+    } catch (error) {
+      progress.notice(`Could not tidy up: ${messageOf(error)}`);
+    }
   }
   progress.summarize(ending.status);
   return ending;

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import type { RunOptions, RunResult } from "../api.js";
-import { Environment } from "../environment.js";
+import { Environment, type Variables } from "../environment.js";
 import { JournalError, Refusal } from "../errors.js";
-import { NO_RUN } from "../journal/history.js";
+import { NO_RUN, type Recorded } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
-import { journalFile, locateRun } from "../journal/runs.js";
+import { hasRuns, journalFile, locateRun } from "../journal/runs.js";
 import type { Workflow } from "../workflow.js";
 import { admit } from "./admission.js";
 import { vetAnswers } from "./answer-rules.js";
 import { runToEnd } from "./ending.js";
+import type { Facility } from "./facility.js";
 import { admitInputs, inputsOfRun } from "./inputs.js";
 import { killLeftovers } from "./leftovers.js";
 import { openDonor } from "./reuse.js";
@@ -18,31 +19,43 @@ import { type Audience, openSession } from "./session.js";
 export async function execute<Inputs, Outputs>(
   workflow: Workflow<Inputs, Outputs>,
   given: unknown,
-  options: RunOptions = {},
+  requested: RunOptions = {},
   audience: Audience = {},
 ): Promise<RunResult<Outputs>> {
   const { meta } = workflow;
-  const environment = new Environment(meta);
+  const environment = new Environment(meta, requested.env);
+  const facilities = workflow.facilities?.() ?? [];
   let journal: Journal | undefined;
   try {
+    const seeds = seedsFor(meta.name, requested, facilities);
+    const options = seeds ? { ...requested, resume: undefined } : requested;
+    const admitRun = (inputs: unknown, run: Recorded) => {
+      admit(meta, options, environment, run);
+      for (const facility of facilities) facility.admit?.(environment, inputs as Inputs);
+    };
     const { id, folder } = locateRun(meta.name, options);
     const donor = openDonor(options, environment.secrets);
     // A run that is refused leaves no folder behind.
-    if (!existsSync(journalFile(folder))) {
-      admitInputs(meta, given);
-      admit(meta, options, environment, NO_RUN);
-    }
+    if (!existsSync(journalFile(folder))) admitRun(admitInputs(meta, given), NO_RUN);
     journal = await Journal.open(folder, environment.secrets);
     const inputs = inputsOfRun(meta, id, journal, given, options);
-    const { end } = journal.history;
+    const { header, end } = journal.history;
     if (end?.status === "success" && !options.rerun?.length) {
       vetAnswers(meta, options, journal, environment.secrets);
       audience.display?.print(`The run ${id} has already finished.`);
       return { run_id: id, status: "success", outputs: journal.unpack(end.outputs) as Outputs };
     }
-    admit(meta, options, environment, journal);
+    if (header) environment.give(journal.unpack(header.env) as Variables | undefined);
+    admitRun(inputs, journal);
     await killLeftovers(journal.history);
-    const session = openSession(meta, inputs, options, audience, { id, journal, environment, donor });
+    const session = openSession(meta, inputs, options, audience, {
+      id,
+      journal,
+      environment,
+      donor,
+      facilities,
+      seeds,
+    });
     return { run_id: id, ...(await runToEnd(workflow, inputs as Inputs, session, options.signal)) };
   } catch (error) {
     // A refusal may quote what it refuses.
@@ -52,4 +65,12 @@ export async function execute<Inputs, Outputs>(
   } finally {
     journal?.close();
   }
+}
+
+/** A `--resume` that finds no run at all starts one from what is known to be done. */
+function seedsFor(workflow: string, options: RunOptions, facilities: Facility<never>[]) {
+  const seeder = facilities.find((facility) => facility.seed);
+  return seeder && options.resume === true && options.runId === undefined && !hasRuns(workflow, options)
+    ? seeder.seed?.()
+    : undefined;
 }

@@ -48,8 +48,8 @@ export async function probe<T>(step: TaskStep<T>): Promise<{ result: T } | { dou
   let stdout: string | undefined;
   try {
     const timeoutMs = options.timeoutMs ?? PROBE_TIMEOUT_MS;
-    stdout = await withDeadline(frame.signal, timeoutMs, (signal) =>
-      passes(new OpenAttempt(step, signal), action.place),
+    stdout = await withDeadline(frame.signal, timeoutMs, (deadline) =>
+      passes(new OpenAttempt(step, deadline), action.place),
     );
     if (stdout === undefined) return undefined;
     const result: unknown = action.resultFrom ? action.resultFrom(stdout) : JSON.parse(stdout);

@@ -21,7 +21,11 @@ export function openDonor(
 
 /** A person's answer counts only for the run it was given to, and a clean-up only for the run it followed. */
 export function reuse<T>(step: TaskStep<T>): Outcome<T> | undefined {
-  const { donor } = step.session;
+  const { donor, seeds } = step.session;
+  if (seeds?.has(step.path) && !step.past) {
+    step.start(1);
+    return step.succeed(seeds.get(step.path) as T, "done earlier");
+  }
   if (!donor || step.past || step.options.cache === false || step.options.rerun) return undefined;
   if (step.action.kind === "gate" || step.scope.position.endedAt !== undefined) return undefined;
   const past = donor.history.steps.get(step.path);

@@ -31,10 +31,11 @@ export async function runGroup<T>(step: GroupStep<T>): Promise<Outcome<T>> {
     const since = openSince ?? step.start(attempt);
     openSince = undefined;
     const absorbsFailure = frame.absorbsFailure || step.tolerant || attempt <= (step.options.retry ?? 0);
-    return withDeadline(frame.signal, step.options.timeoutMs, async (signal) => {
-      const value = await enter(step, { since, signal, absorbsFailure });
-      return new OpenAttempt(step, signal).verified({ value });
-    });
+    return withDeadline(frame.signal, step.options.timeoutMs, (deadline) =>
+      new OpenAttempt(step, deadline).around(async () => ({
+        value: await enter(step, { since, signal: deadline.signal, absorbsFailure }),
+      })),
+    );
   });
 }
 

@@ -41,9 +41,9 @@ async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
   assertWithin(step.budgets, session.journal.history);
   if (action.effect !== "none") session.journal.sync();
   try {
-    return await withDeadline(step.frame.signal, options.timeoutMs, async (signal) => {
-      const attempt = new OpenAttempt(step, signal);
-      return attempt.verified(await action.perform(attempt));
+    return await withDeadline(step.frame.signal, options.timeoutMs, (deadline) => {
+      const attempt = new OpenAttempt(step, deadline);
+      return attempt.around(() => action.perform(attempt));
     });
   } catch (error) {
     if (!(error instanceof StepError) || error.failure.reason !== "timeout" || number > (options.retry ?? 0))

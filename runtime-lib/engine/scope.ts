@@ -1,12 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { argumentError, messageOf, StepError } from "../errors.js";
 import { OWNER_ONLY_FILE } from "../journal/disk.js";
 import { spellKey } from "../paths.js";
 import { readText } from "../read-text.js";
 import { conform, type Validator } from "../validator.js";
-import { mapStrings, text } from "../values.js";
+import { field, mapStrings, text } from "../values.js";
 import type { Action, StepOptions } from "./action.js";
+import { assertWithin } from "./budget.js";
 import type { Frame } from "./frame.js";
 import { type Done, isoTime, notRun, type Outcome, raise } from "./outcome.js";
 import { runStep } from "./run-step.js";
@@ -40,6 +41,11 @@ export class Scope {
     return this.session.journal.folder;
   }
 
+  /** Relative, so that it is the same in every checkout. */
+  get artifacts(): string {
+    return relative(this.session.environment.cwd, this.session.artifacts ?? this.dir) || ".";
+  }
+
   get failedStep(): string | undefined {
     return this.position.failure?.failure.step;
   }
@@ -71,6 +77,16 @@ export class Scope {
     return notRun;
   }
 
+  /** Whether `--skip` or `--only` passes over the step. */
+  passesOver(id: string): boolean {
+    const { skip, only } = this.session.selection;
+    return !this.position.prefix && Boolean(skip?.includes(id) || (only && !only.includes(id)));
+  }
+
+  variable(name: string): string | undefined {
+    return field(this.session.environment.inherited, name);
+  }
+
   secret(name: string): string {
     return this.session.environment.settings[name] ?? "";
   }
@@ -83,7 +99,7 @@ export class Scope {
     if (recorded !== undefined) return text(journal.unpack(recorded));
     let content: string;
     try {
-      content = readText(name);
+      content = readText(resolve(environment.cwd, name));
     } catch (error) {
       throw argumentError(`Cannot read ${file}: ${messageOf(error)}`);
     }
@@ -104,6 +120,10 @@ export class Scope {
 
   /** Checks the workflow's outputs. This happens before its `run_on` steps, since bad outputs are a failure. */
   outputs<T>(outputs: T, validate?: Validator): T {
+    assertWithin(
+      this.frame.budgets.filter(({ strict }) => strict),
+      this.session.journal.history,
+    );
     return conform(outputs, validate, (problems) => this.failure(`The outputs are not valid: ${problems}.`));
   }
 

@@ -5,16 +5,17 @@ import type { Journal } from "../journal/journal.js";
 import { FORMAT_VERSION } from "../journal/records.js";
 import { randomWord } from "../journal/runs.js";
 import type { Display } from "../progress/display.js";
-import { Progress } from "../progress/progress.js";
+import { Progress, type Verbosity } from "../progress/progress.js";
 import type { Meta } from "../workflow.js";
 import { gateAt, standingAnswer } from "./answer-rules.js";
 import { Answers, type Asker } from "./answers.js";
 import { sharedController } from "./deadline.js";
+import type { Facility } from "./facility.js";
 
 /** The person watching, if there is one. */
 export interface Audience {
   display?: Display;
-  verbose?: boolean;
+  verbosity?: Verbosity;
   asker?: Asker;
 }
 
@@ -31,6 +32,12 @@ export interface Session {
   /** The journal line at which this process took over. */
   openedAt: number;
   keep: readonly string[];
+  selection: Pick<RunOptions, "skip" | "only">;
+  facilities: Facility<never>[];
+  /** Results of steps that are known to be done, though no journal has them. */
+  seeds?: ReadonlyMap<string, unknown>;
+  /** The folder for files that steps hand to one another. */
+  artifacts?: string;
   /** An earlier run to take results from. */
   donor?: Recorded;
   /** When the event loop last had a turn. */
@@ -42,15 +49,23 @@ export function openSession(
   meta: Meta,
   inputs: unknown,
   options: RunOptions,
-  { display, verbose, asker }: Audience,
-  run: Pick<Session, "id" | "journal" | "environment" | "donor">,
+  { display, verbosity, asker }: Audience,
+  run: Pick<Session, "id" | "journal" | "environment" | "donor" | "facilities" | "seeds">,
 ): Session {
   const { journal } = run;
   const { history } = journal;
   const { secrets } = run.environment;
   const [at, mark] = [Date.now(), randomWord() + randomWord()];
   if (!history.header) {
-    journal.append({ type: "run", version: FORMAT_VERSION, workflow: meta.name, at, inputs: journal.pack(inputs) });
+    const env = journal.pack(options.env);
+    journal.append({
+      type: "run",
+      version: FORMAT_VERSION,
+      workflow: meta.name,
+      at,
+      inputs: journal.pack(inputs),
+      env,
+    });
     journal.flush();
   }
   const given = Object.entries(options.answers ?? {});
@@ -61,7 +76,7 @@ export function openSession(
   const answers = fresh.length > 0 ? Object.fromEntries(fresh) : undefined;
   journal.append({ type: "open", at, mark, answers, rerun: options.rerun, budget_usd: options.budget });
 
-  const progress = new Progress(display, history, secrets, verbose);
+  const progress = new Progress(display, history, secrets, verbosity);
   return {
     ...run,
     progress,
@@ -70,6 +85,7 @@ export function openSession(
     mark,
     openedAt: history.lines,
     keep: options.keep ?? [],
+    selection: options,
     yieldedAt: at,
   };
 }

@@ -101,7 +101,12 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
       revision: options.revision,
       inputs,
     });
+    this.announce();
     return this.past?.start.line ?? 0;
+  }
+
+  private announce(): void {
+    for (const facility of this.session.facilities) facility.changed?.(this.session);
   }
 
   /** Records how the open attempt ended. */
@@ -111,7 +116,8 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
     journal.append({ type: "finish", path: this.path, ...ending, at: Date.now(), outputs });
     // Written at once, so that a kill cannot make finished work look interrupted. The next effect syncs it.
     const isWork = "effect" in this.action && (this.action.effect !== "none" || this.action.kind === "gate");
-    if ((isWork || this.options.verify) && ending.status !== "interrupted") journal.flush();
+    if ((isWork || this.options.verify || this.options.after) && ending.status !== "interrupted") journal.flush();
+    this.announce();
   }
 
   succeed(value: T, note?: string): Outcome<T> {

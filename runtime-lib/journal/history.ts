@@ -12,6 +12,7 @@ import type {
   StartRecord,
   Usage,
 } from "./records.js";
+import { GROUP_KINDS } from "./records.js";
 
 /** The latest attempt of one step. */
 export interface StepHistory {
@@ -24,6 +25,8 @@ export interface StepHistory {
   /** The `mark` of the process that made the attempt. */
   mark: string;
   processes: ProcessRecord[];
+  /** What the attempts of this series have noted. */
+  notes?: Map<string, Packed>;
 }
 
 /** The step has no result, and the run has not gone on without one. A step that timed out may have had its effect. */
@@ -34,6 +37,9 @@ export function isUnsettled({ finish }: StepHistory): boolean {
     (finish.status === "failed" && finish.reason === "timeout" && !finish.tolerated)
   );
 }
+
+/** The account of a UTC day, beside those of paths. */
+export const dayOf = (time: number): string => `/${Math.floor(time / 86_400_000)}`;
 
 const NOTHING_SPENT: Usage = { input_tokens: 0, output_tokens: 0 };
 
@@ -59,6 +65,8 @@ export class History {
   readonly skipped = new Set<string>();
   readonly reads = new Map<string, Map<string, Packed>>();
   readonly secrets = new Set<string>();
+  /** How long attempts have taken together, in the run (the empty path) and on each day. */
+  readonly busyMs = new Map<string, number>();
   private readonly spending = new Map<string, Usage>();
   /** The line of the latest `--rerun` for each path. */
   private readonly orders = new Map<string, number>();
@@ -92,8 +100,14 @@ export class History {
         if (!this.leaders.get(this.mark)?.push(record)) this.leaders.set(this.mark, [record]);
         break;
       case "spend":
-        for (const path of ["", ...enclosingPaths(record.path)]) this.spending.set(path, add(this.spent(path), record));
+        for (const path of ["", dayOf(record.at ?? 0), ...enclosingPaths(record.path)])
+          this.spending.set(path, add(this.spent(path), record));
         break;
+      case "note": {
+        const step = this.steps.get(record.path);
+        if (step) step.notes = (step.notes ?? new Map()).set(record.key, record.value);
+        break;
+      }
       case "finish":
         this.finish(Object.assign(record, { line }));
         break;
@@ -125,7 +139,9 @@ export class History {
   }
 
   private begin(start: Numbered<StartRecord>): void {
-    const earlier = start.attempt > 1 ? this.steps.get(start.path) : undefined;
+    const last = this.steps.get(start.path);
+    const earlier = start.attempt > 1 ? last : undefined;
+    const hasEnded = last?.finish?.status === "success" || last?.finish?.status === "failed";
     this.skipped.delete(start.path);
     this.steps.set(start.path, {
       start,
@@ -134,12 +150,19 @@ export class History {
       retried: earlier?.finish?.status === "retrying" ? earlier.finish : earlier?.retried,
       mark: this.mark,
       processes: [],
+      notes: hasEnded ? undefined : last?.notes,
     });
   }
 
   private finish(finish: Numbered<FinishRecord>): void {
     const step = this.steps.get(finish.path);
     if (step) step.finish = finish;
+    // An interrupted attempt is closed only by the resume, and a gate's time is a person's.
+    const tookMs =
+      step && finish.status !== "interrupted" && step.start.kind !== "gate" ? finish.at - step.start.at : 0;
+    if (tookMs > 0 && !GROUP_KINDS.includes(step?.start.kind ?? "")) {
+      for (const account of ["", dayOf(finish.at)]) this.busyMs.set(account, (this.busyMs.get(account) ?? 0) + tookMs);
+    }
     // A gate that was stopped, or had no budget, never came to ask.
     if (finish.status !== "interrupted" && finish.reason !== "budget_exceeded") this.answers.delete(finish.path);
     // The cure for the failure may be an edit to the very file that the step read.

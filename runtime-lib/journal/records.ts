@@ -20,6 +20,8 @@ export interface RunRecord {
   workflow: string;
   at: number;
   inputs: Packed;
+  /** The variables that `--env` gave. */
+  env?: Packed;
 }
 
 /** A process took up the run. */
@@ -56,6 +58,15 @@ export interface ProcessRecord extends ProcessId {
 export interface SpendRecord extends Usage {
   type: "spend";
   path: string;
+  at?: number;
+}
+
+/** Where a step stands within its attempts, such as an agent's conversation. It holds until the step ends. */
+export interface NoteRecord {
+  type: "note";
+  path: string;
+  key: string;
+  value: Packed;
 }
 
 export interface FinishRecord {
@@ -107,6 +118,7 @@ export type JournalRecord =
   | StartRecord
   | ProcessRecord
   | SpendRecord
+  | NoteRecord
   | FinishRecord
   | SkipRecord
   | ReadRecord

@@ -60,6 +60,9 @@ export function readHistory(folder: string): History {
   return history;
 }
 
+export const hasRuns = (workflow: string, { runsDir = DEFAULT_RUNS_FOLDER }: RunOptions): boolean =>
+  runsOf(runsDir, workflow).length > 0;
+
 /** The run that `--resume` means when it names none. */
 function latestUnfinishedRun(runsFolder: string, workflow: string): string {
   const [latest, ...older] = runsOf(runsFolder, workflow);

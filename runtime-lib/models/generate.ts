@@ -1,6 +1,6 @@
 import { generateText, type JSONSchema7, Output } from "ai";
 import type { Attempt } from "../engine/action.js";
-import { withDeadline } from "../engine/deadline.js";
+import { type Deadline, withDeadline } from "../engine/deadline.js";
 import { argumentError, StepError, verificationError } from "../errors.js";
 import { providerError } from "./errors.js";
 import { httpFetch } from "./http.js";
@@ -23,7 +23,7 @@ export async function generate(model: Model, prompt: Prompt, format: AnswerForma
     fetch: httpFetch,
   };
   const schema = format.mode === "json" ? undefined : (format.schema as JSONSchema7);
-  const request = async (signal: AbortSignal) =>
+  const request = async ({ signal }: Deadline) =>
     generateText({
       model: await model.provider.connect(connection, model.name),
       system: prompt.system,

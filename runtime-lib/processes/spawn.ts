@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { Attempt, Place } from "../engine/action.js";
 import { argumentError, codeOf, messageOf, StepError } from "../errors.js";
@@ -21,6 +22,8 @@ export interface ProcessOptions extends Place {
   stdin?: string;
   /** An open file for the process to find as descriptor 3. */
   attachment?: number;
+  /** Gets each line of stdout as it comes, and may end the process. */
+  onLine?(line: string): "stop" | undefined;
 }
 
 /** Runs a program in its own process group. If the attempt is aborted, it ends the whole family and then throws. */
@@ -28,9 +31,10 @@ export async function runProcess(
   attempt: Attempt,
   program: string,
   args: string[],
-  { cwd, env, stdin, attachment }: ProcessOptions = {},
+  { cwd: folder = "", env, stdin, attachment, onLine }: ProcessOptions = {},
 ): Promise<ProcessResult> {
   const { signal, family } = attempt;
+  const cwd = resolve(attempt.environment.cwd, folder);
   signal.throwIfAborted();
   let child: ChildProcess;
   try {
@@ -44,7 +48,7 @@ export async function runProcess(
     throw startError(error, program, cwd);
   }
   if (child.pid === undefined) {
-    throw startError(await new Promise((resolve) => child.once("error", resolve)), program, cwd);
+    throw startError(await new Promise((settle) => child.once("error", settle)), program, cwd);
   }
 
   const result: ProcessResult = { stdout: "", stderr: "", exit_code: 0 };
@@ -58,7 +62,9 @@ export async function runProcess(
   signal.addEventListener("abort", kill);
   try {
     attempt.adopt(identify(child.pid));
+    const lines = onLine && child.stdout && readLines(child.stdout, onLine, kill);
     const fatalSignal = await finished;
+    lines?.end();
     if (fatalSignal) result.exit_code = 128 + (await import("node:os")).constants.signals[fatalSignal];
   } catch (error) {
     kill();
@@ -67,14 +73,14 @@ export async function runProcess(
     signal.removeEventListener("abort", kill);
     await killed;
   }
-  if (!killed) return result;
+  if (!killed || !signal.aborted) return result;
   const { reason } = signal;
   throw reason instanceof StepError ? new StepError(reason.failure, { output: result }) : reason;
 }
 
 /** Fills `result`, and resolves with the signal that ended the process, if one did. */
 function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Signals | null> {
-  return new Promise((resolve, reject) => {
+  return new Promise((done, reject) => {
     let linger: NodeJS.Timeout | undefined;
     let isSilent = false;
     const streams = [child.stdout, child.stderr];
@@ -89,7 +95,7 @@ function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Sig
     const settle = () => {
       clearTimeout(linger);
       result.exit_code = child.exitCode ?? 0;
-      resolve(child.signalCode);
+      done(child.signalCode);
     };
     child.once("close", settle);
     child.once("exit", () => {
@@ -107,14 +113,44 @@ function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Sig
   });
 }
 
+/** `end` hands over a last line that has no line break, and throws what `onLine` threw. */
+function readLines(stream: Readable, onLine: NonNullable<ProcessOptions["onLine"]>, stop: () => void): { end(): void } {
+  let partial = "";
+  let failure: { error: unknown } | undefined;
+  let isStopped = false;
+  const take = (line: string) => {
+    try {
+      isStopped ||= onLine(line) === "stop";
+    } catch (error) {
+      [failure, isStopped] = [{ error }, true];
+    }
+    if (isStopped) stop();
+  };
+  stream.on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? "";
+    for (const line of lines) take(line);
+  });
+  return {
+    end() {
+      if (partial) take(partial);
+      if (failure) throw failure.error;
+    },
+  };
+}
+
 /** Keeps draining, so that a server started with `&` neither blocks nor holds this process open. */
 function abandon(stream: (Readable & { unref?(): void }) | null): void {
   stream?.removeAllListeners("data").resume().unref?.();
 }
 
-function startError(error: unknown, program: string, cwd: string | undefined): StepError {
-  if (cwd !== undefined && !existsSync(cwd)) return argumentError(`The folder ${cwd} does not exist.`);
+function startError(error: unknown, program: string, cwd: string): StepError {
+  if (!existsSync(cwd)) return argumentError(`The folder ${cwd} does not exist.`);
   if (codeOf(error) === "ENOENT") return argumentError(`${program} is not installed, or not on PATH.`);
-  if (codeOf(error) === "E2BIG") return argumentError("The environment is too large. Pass large values as `stdin`.");
+  if (codeOf(error) === "E2BIG")
+    return argumentError(
+      `The arguments or the environment of ${program} are too large. Pass large values as \`stdin\`.`,
+    );
   return StepError.from(`Cannot start ${program}: ${messageOf(error)}`);
 }

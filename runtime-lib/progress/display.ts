@@ -12,6 +12,8 @@ export interface Activity {
   path: string;
   since: number;
   tally?: Tally;
+  /** The tool that an agent used last. */
+  doing?: string;
 }
 
 /** Where progress goes. */

@@ -37,10 +37,10 @@ export class LiveDisplay implements Display {
     this.rows = rows.length;
   }
 
-  private row({ path, since, tally }: Activity): string {
+  private row({ path, since, tally, doing }: Activity): string {
     const now = Date.now();
     const spinner = this.paint("cyan", SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length));
-    const elapsed = this.paint("dim", formatDuration(now - since));
+    const elapsed = this.paint("dim", formatDuration(now - since) + (doing ? ` · ${printable(doing)}` : ""));
     if (!tally) return `${spinner} ${printable(path)}  ${elapsed}`;
     const filled = Math.floor((BAR_WIDTH * (tally.done + tally.failed)) / Math.max(1, tally.total));
     const bar = this.paint("cyan", "█".repeat(filled)) + this.paint("dim", "░".repeat(BAR_WIDTH - filled));

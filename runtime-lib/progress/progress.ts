@@ -11,6 +11,9 @@ const TALLY_INTERVAL_MS = 10_000;
 /** Inside fan-outs, this many failures, retries and notices are shown. The journal has them all. */
 const MOST_ITEM_LINES = 20;
 
+/** `speech` adds what agents say. `all` adds their tools, each item of a fan-out, and what commands write to stderr. */
+export type Verbosity = "speech" | "all";
+
 export interface StepView {
   path: string;
   /** Inside a fan-out, where counts stand for the steps. */
@@ -30,7 +33,7 @@ export class Progress {
     private readonly display: Display | undefined,
     private readonly history: History,
     private readonly secrets: Secrets,
-    private readonly verbose = false,
+    private readonly verbosity?: Verbosity,
   ) {
     display?.watch?.(() => this.activities.values());
   }
@@ -76,7 +79,17 @@ export class Progress {
   }
 
   detail({ path }: StepView, text: string): void {
-    if (this.verbose && text.trim()) this.say("dim", "·", path, [], text.trimEnd());
+    if (this.verbosity === "all" && text.trim()) this.say("dim", "·", path, [], text.trimEnd());
+  }
+
+  activity({ path }: StepView, activity: { tool: string } | { said: string }): void {
+    const running = this.activities.get(path);
+    if ("said" in activity) {
+      if (this.verbosity) this.say("dim", "·", path, [], activity.said.trim());
+      return;
+    }
+    if (running) running.doing = this.secrets.redact(activity.tool);
+    if (this.verbosity === "all") this.say("dim", "·", `${path} uses ${activity.tool}`);
   }
 
   /** Gives the function with which the fan-out that `frame` belongs to counts its items. */
@@ -131,7 +144,7 @@ export class Progress {
 
   private shows({ counted }: StepView, isNoteworthy = false): boolean {
     if (!this.display) return false;
-    if (!counted || this.verbose) return true;
+    if (!counted || this.verbosity === "all") return true;
     if (!isNoteworthy) return false;
     if (++this.itemLines === MOST_ITEM_LINES + 1)
       this.say("dim", "·", "More items have something to report. See them with --verbose.");

@@ -4,10 +4,11 @@ import { messageOf, Refusal } from "../errors.js";
 import { didYouMean } from "../nearest.js";
 import { parseJson } from "../parse-json.js";
 import { splitAssignment } from "../paths.js";
+import type { Verbosity } from "../progress/progress.js";
 import { readText } from "../read-text.js";
 import { isRecord } from "../values.js";
-import type { InputSpec } from "../workflow.js";
-import { FLAGS, flagOf } from "./flags.js";
+import type { InputSpec, Meta } from "../workflow.js";
+import { type FlagName, flagOf, flagsOf, SHORT_FLAGS } from "./flags.js";
 
 export interface Invocation {
   /** Absent when the command line gives no input at all. */
@@ -15,25 +16,28 @@ export interface Invocation {
   options: RunOptions;
   json: boolean;
   quiet: boolean;
-  verbose: boolean;
-  help: boolean;
+  verbosity?: Verbosity;
+  /** What to print in place of a run. */
+  show?: "help" | "version" | "dry-run";
 }
 
 /** What may follow a flag: a value, nothing, or a value if it is one that the flag can take. */
 type Arity = "value" | "none" | RegExp;
 
-export function parseArguments(args: string[], specs: InputSpec[]): Invocation {
-  const arities = new Map<string, Arity>(
-    Object.entries(FLAGS).map(([name, flag]) => [name, "value" in flag ? "value" : "none"]),
-  );
+export function parseArguments(args: string[], meta: Meta): Invocation {
+  const own = flagsOf(meta);
+  const arities = new Map([...own].map(([name, { value }]): [string, Arity] => [name, value ? "value" : "none"]));
   arities.set("resume", /./);
   const inputsByFlag = new Map(
-    specs.flatMap((spec) => [flagOf(spec.name) ?? []].flat().map((flag) => [flag, spec] as const)),
+    meta.inputs.flatMap((spec) => [flagOf(spec.name, meta) ?? []].flat().map((flag) => [flag, spec] as const)),
   );
   for (const [flag, spec] of inputsByFlag) arities.set(flag, spec.flag === "boolean" ? /^(true|false)$/ : "value");
 
   const given = collectFlags(args, arities);
-  const last = (name: keyof typeof FLAGS) => given.get(name)?.at(-1);
+  const all = (name: FlagName) => (own.has(name) ? given.get(name) : undefined);
+  const last = (name: FlagName) => all(name)?.at(-1);
+  const ids = (name: FlagName) => all(name)?.flatMap((list) => list.split(",").map((id) => id.trim()));
+  const variables = all("env")?.map(readVariable);
   const whole = last("input");
   const entries = [...inputsByFlag].flatMap(([flag, spec]) => {
     const texts = given.get(flag);
@@ -54,11 +58,14 @@ export function parseArguments(args: string[], specs: InputSpec[]): Invocation {
       reuseFrom: last("reuse-from"),
       rerun: given.get("rerun"),
       keep: given.get("keep"),
+      env: variables && Object.fromEntries(variables),
+      skip: ids("skip"),
+      only: ids("only"),
     },
     json: given.has("json"),
     quiet: given.has("quiet"),
-    verbose: given.has("verbose"),
-    help: given.has("help"),
+    verbosity: all("verbose") ? "all" : all("semi-verbose") && "speech",
+    show: (["help", "version", "dry-run"] as const).find(all),
   };
 }
 
@@ -75,7 +82,7 @@ function collectFlags(args: string[], arities: Map<string, Arity>): Map<string, 
     if (token?.kind === "positional")
       throw new Refusal(`Unexpected argument "${token.value}". Inputs are given as flags: see --help.`);
     if (token?.kind !== "option") continue;
-    let flag = token.rawName === "-h" ? "help" : token.name.replaceAll("_", "-");
+    let flag = SHORT_FLAGS[token.rawName] ?? token.name.replaceAll("_", "-");
     let { value } = token;
     const negated = flag.slice("no-".length);
     if (
@@ -150,6 +157,12 @@ function readAnswer(assignment: string): [string, string] {
   const parts = splitAssignment(assignment);
   if (parts) return parts;
   throw new Refusal(`--answer ${assignment} does not say which gate it is for. Write --answer PATH=VALUE.`);
+}
+
+function readVariable(assignment: string): [string, string] {
+  const [, name, value = ""] = /^([A-Za-z_]\w*)=(.*)$/s.exec(assignment) ?? [];
+  if (name) return [name, value];
+  throw new Refusal("--env takes NAME=VALUE.");
 }
 
 function readBudget(text: string | undefined): number | undefined {

@@ -1,5 +1,5 @@
 import type { InputSpec, Meta } from "../workflow.js";
-import { FLAGS, flagOf } from "./flags.js";
+import { flagOf, flagsOf } from "./flags.js";
 
 export function helpText(meta: Meta, command: string): string {
   const variables = [...(meta.keys ?? []).map((key) => key.variable), ...(meta.secrets ?? [])];
@@ -7,13 +7,16 @@ export function helpText(meta: Meta, command: string): string {
     ["Environment", variables.join(", ")],
     ["Programs", meta.programs?.join(", ") ?? ""],
   ];
-  const flags = Object.entries(FLAGS).map(
-    ([name, flag]): Row => [`--${name}${"value" in flag ? ` ${flag.value}` : ""}`, flag.help],
+  const flags = [...flagsOf(meta)].flatMap(([name, { value, help }]): Row[] =>
+    help ? [[`--${name}${value ? ` ${value}` : ""}`, help]] : [],
   );
   return [
     meta.description ? `${meta.name}: ${meta.description.trim()}` : meta.name,
     `Usage: ${command} [flags]`,
-    section("Inputs", meta.inputs.map(inputRow)),
+    section(
+      "Inputs",
+      meta.inputs.map((input) => inputRow(input, flagOf(input.name, meta))),
+    ),
     section(
       "Needs",
       needs.filter(([, names]) => names),
@@ -27,8 +30,7 @@ export function helpText(meta: Meta, command: string): string {
 
 type Row = [string, string];
 
-function inputRow({ name, type, required, default: fallback, description }: InputSpec): Row {
-  const flag = flagOf(name);
+function inputRow({ name, type, required, default: fallback, description }: InputSpec, flag: string | undefined): Row {
   const standing = required
     ? "Required."
     : fallback === undefined

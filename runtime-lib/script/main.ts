@@ -45,10 +45,16 @@ async function main<Inputs, Outputs>(
   args: string[],
   command: string,
 ): Promise<number> {
-  const invocation = parseArguments(args, workflow.meta.inputs);
+  const invocation = parseArguments(args, workflow.meta);
   const { inputs, options, json } = invocation;
-  if (invocation.help) {
-    writeLine(STDOUT, helpText(workflow.meta, command));
+  if (invocation.show) {
+    const { meta } = workflow;
+    const texts = {
+      help: helpText(meta, command),
+      version: `${meta.name}, built by wfc ${meta.compiler}`,
+      "dry-run": meta.plan ?? "",
+    };
+    writeLine(STDOUT, printable(texts[invocation.show]));
     return EXIT.success;
   }
 
@@ -80,7 +86,7 @@ function exitCodeOf({ status, error }: RunResult<unknown>): number {
   return status === "halted_on_input" ? EXIT.waiting : (error?.exit_code ?? EXIT.failed);
 }
 
-async function audienceFor({ quiet, verbose }: Invocation): Promise<Audience> {
+async function audienceFor({ quiet, verbosity }: Invocation): Promise<Audience> {
   const onTerminal = await isTerminal(STDERR);
   // When the terminal is closed, the run still has to end its commands.
   if (onTerminal) process.stderr.on("error", () => {});
@@ -91,7 +97,7 @@ async function audienceFor({ quiet, verbose }: Invocation): Promise<Audience> {
   if (quiet) return { asker };
   if (onTerminal && process.env.TERM !== "dumb") {
     const { LiveDisplay } = await import("../progress/live.js");
-    return { asker, verbose, display: new LiveDisplay(process.stderr) };
+    return { asker, verbosity, display: new LiveDisplay(process.stderr) };
   }
-  return { asker, verbose, display: { paint: paintFor(false), print: (text) => writeLine(STDERR, text) } };
+  return { asker, verbosity, display: { paint: paintFor(false), print: (text) => writeLine(STDERR, text) } };
 }

@@ -1,6 +1,9 @@
+import { resolve } from "node:path";
 import type { Task } from "../engine/action.js";
+import { StepError } from "../errors.js";
 import { text } from "../values.js";
 import type { AnswerRule } from "../workflow.js";
+import { writeFile } from "../write-file.js";
 
 interface GateSettings {
   prompt: string;
@@ -8,6 +11,11 @@ interface GateSettings {
   validate?: AnswerRule["validate"];
   fallback?: unknown;
   required?: boolean;
+  numbered?: boolean;
+  /** A file that gets the answer. */
+  saveTo?: string;
+  /** Answers that fail the step. */
+  rejectOn?: string[];
 }
 
 /** Asks a person. */
@@ -19,6 +27,15 @@ export function gate<T extends { answer: unknown }>({ prompt, ...settings }: Gat
     inputs: { prompt, choices },
     async perform(attempt) {
       const answer = await attempt.ask({ prompt, choices }, { ...settings, choices });
+      if (settings.saveTo) writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${text(answer)}\n`);
+      if (settings.rejectOn?.includes(text(answer))) {
+        throw new StepError({
+          name: "Rejected",
+          message: `The answer was "${text(answer)}".`,
+          reason: "verification_failed",
+          permanent: true,
+        });
+      }
       return { value: { answer } as T };
     },
   };

@@ -17,7 +17,8 @@ export function parallel<T>(children: Child[], { concurrency = Number.POSITIVE_I
     inputs: null,
     async enter(scope) {
       const values = new Map<string, unknown>();
-      const jobs = children.map(({ id, needs = [], start }) => ({
+      const jobs = children.map(({ id, needs = [], start }, rank) => ({
+        rank,
         path: scope.pathOf(id),
         needs: new Set(needs),
         async run(): Promise<Job[]> {

@@ -5,6 +5,8 @@ import { argumentError, Halt, Waiting } from "../errors.js";
 export interface Job {
   /** The path of the step that it runs. */
   path: string;
+  /** Of the jobs that are ready, the lowest starts first. */
+  rank?: number;
   /** Gives the jobs that were waiting for this one alone. */
   run(): Promise<Job[]>;
 }
@@ -53,7 +55,11 @@ export function runPool(scope: Scope, concurrency: number, jobs: Job[], ready = 
         job
           .run()
           .then(
-            (unblocked) => void queue.push(...unblocked),
+            (unblocked) => {
+              if (unblocked.length === 0) return;
+              queue = [...queue.slice(taken), ...unblocked].sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+              taken = 0;
+            },
             (error: unknown) => {
               verdict = combine(verdict, error);
             },

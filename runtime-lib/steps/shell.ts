@@ -2,6 +2,7 @@ import type { Place, Task } from "../engine/action.js";
 import { messageOf, StepError, verificationError } from "../errors.js";
 import { type Command, describeExit, runCommand } from "../processes/command.js";
 import type { ProcessResult } from "../processes/spawn.js";
+import { variablesOf } from "../processes/variables.js";
 import { conform, shapeValidator, type Validator } from "../validator.js";
 import { isRecord, text } from "../values.js";
 
@@ -33,6 +34,8 @@ interface ShellSettings extends Command {
   stdin?: unknown;
   parse?: keyof typeof PARSERS;
   validate?: Validator;
+  /** Any exit code is a result. Only a command that a signal ended has failed. */
+  anyExit?: boolean;
 }
 
 export function shell<T>(settings: ShellSettings): Task<T> {
@@ -50,7 +53,7 @@ export function shell<T>(settings: ShellSettings): Task<T> {
     async perform(attempt) {
       const result = await runCommand(attempt, settings, { ...place, stdin });
       attempt.log(result.stderr);
-      if (result.exit_code !== 0) {
+      if (result.exit_code !== 0 && !(settings.anyExit && result.exit_code <= 128)) {
         const message = describeExit(attempt, "The command", result);
         throw new StepError({ name: "CommandError", message, reason: "verification_failed" }, { output: result });
       }
@@ -71,10 +74,4 @@ export function shell<T>(settings: ShellSettings): Task<T> {
     resultAfter: (message, output) =>
       (isRecord(output) ? output : { stdout: "", stderr: message, exit_code: CANNOT_RUN }) as T,
   };
-}
-
-function variablesOf(env: Record<string, unknown>): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value == null ? [] : [[name, text(value)]])),
-  );
 }

@@ -1,29 +1,31 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { argumentError, codeOf } from "../errors.js";
 import { readText } from "../read-text.js";
 import type { Tool } from "../steps/tool.js";
+import { writeFile } from "../write-file.js";
 
 export const fileExists: Tool<{ path: string }> = {
   name: "file.exists",
   effect: "none",
-  run: ({ path }) => ({ exists: existsSync(path) }),
+  run: ({ path }, { environment }) => ({ exists: path !== "" && existsSync(resolve(environment.cwd, path)) }),
 };
 
 export const fileRead: Tool<{ path: string; encoding?: string }> = {
   name: "file.read",
   effect: "none",
-  run({ path, encoding = "utf8" }) {
-    if (/^utf-?8$/i.test(encoding)) return { content: readUtf8(path), path };
+  run({ path, encoding = "utf8" }, { environment }) {
+    const file = resolve(environment.cwd, path);
+    if (/^utf-?8$/i.test(encoding)) return { content: readUtf8(file, path), path };
     if (!Buffer.isEncoding(encoding))
       throw argumentError(`Unknown encoding "${encoding}". Use utf8, utf16le, latin1, base64 or hex.`);
-    return { content: readFileSync(path, encoding), path };
+    return { content: readFileSync(file, encoding), path };
   },
 };
 
-function readUtf8(path: string): string {
+function readUtf8(file: string, path: string): string {
   try {
-    return readText(path);
+    return readText(file);
   } catch (error) {
     if (codeOf(error) === "EISDIR") throw argumentError(`${path} is a folder, not a file.`);
     if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
@@ -34,15 +36,8 @@ function readUtf8(path: string): string {
 export const fileWrite: Tool<{ path: string; content: string; append?: boolean }> = {
   name: "file.write",
   effect: "local",
-  run({ path, content, append }) {
-    const write = () => writeFileSync(path, content, { flag: append ? "a" : "w" });
-    try {
-      write();
-    } catch (error) {
-      if (codeOf(error) !== "ENOENT") throw error;
-      mkdirSync(dirname(path), { recursive: true });
-      write();
-    }
+  run({ path, content, append }, { environment }) {
+    writeFile(resolve(environment.cwd, path), content, { append });
     return { path, written: true };
   },
 };

@@ -1,12 +1,13 @@
 // Checks on the files that a step was to leave behind.
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { normalize, resolve } from "node:path";
 import type { Check, Miss } from "../engine/action.js";
+import { frontmatterOf } from "../frontmatter.js";
 import { readText } from "../read-text.js";
 
 function onPath(path: string, inspect: (file: string) => Miss): Check {
-  return ({ place }) => {
-    const file = resolve(place?.cwd ?? "", path);
+  return ({ place, attempt }) => {
+    const file = resolve(attempt.environment.cwd, place?.cwd ?? "", path);
     const miss = existsSync(file) ? inspect(file) : "does not exist";
     return miss && `${path} ${miss}`;
   };
@@ -65,13 +66,7 @@ function headingsOf(markdown: string): string[] {
   );
 }
 
-/** Read by line, not as YAML: one sloppy field that a model wrote must not hide the others. */
-function frontmatterOf(markdown: string): Map<string, string> {
-  const block = /^---[ \t]*\r?\n([\s\S]*?)^---/my.exec(markdown)?.[1] ?? "";
-  const entries = block.matchAll(/^([^\s:#][^:\r\n]*):(.*(?:\r?\n[ \t-].*)*)/gm);
-  return new Map(Array.from(entries, ([, name = "", value = ""]) => [name.trim(), scalarOf(value.trim())]));
-}
-
-function scalarOf(value: string): string {
-  return /^(["'])(.*)\1\s*(#.*)?$/.exec(value)?.[2] ?? value.replace(/(^|\s+)#.*$/, "");
+/** Looks at what the agent's attempt changed, not at the disk, so a file that was there before does not count. */
+export function wrote(path: string): Check {
+  return ({ artifacts }) => (artifacts?.includes(normalize(path)) ? undefined : `${path} was not written`);
 }

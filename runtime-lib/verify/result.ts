@@ -43,3 +43,10 @@ export function within(part: unknown, source: string, check: Check): Check {
     return miss && `in ${source}, ${miss}`;
   };
 }
+
+export function labelled(label: string, check: Check): Check {
+  return async (subject) => {
+    const miss = await check(subject);
+    return miss && `[${label}] ${miss}`;
+  };
+}

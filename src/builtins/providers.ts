@@ -9,7 +9,7 @@ export const PROVIDERS = new Map<string, ProviderSpec>([
   ["openai", { keyVariable: "OPENAI_API_KEY", withoutSchemas: /^gpt-(3\.5|4-turbo)/ }],
   ["anthropic", { keyVariable: "ANTHROPIC_API_KEY" }],
   ["google", { keyVariable: "GOOGLE_GENERATIVE_AI_API_KEY" }],
-  ["groq", { keyVariable: "GROQ_API_KEY", withoutSchemas: /^(llama-?3|gemma|mixtral)/ }],
+  ["groq", { keyVariable: "GROQ_API_KEY", withoutSchemas: /^(?!$|.*(gpt-oss|kimi|llama-4))/ }],
   ["mistral", { keyVariable: "MISTRAL_API_KEY" }],
   ["cerebras", { keyVariable: "CEREBRAS_API_KEY" }],
   ["gateway", { keyVariable: "AI_GATEWAY_API_KEY" }],

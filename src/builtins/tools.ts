@@ -53,6 +53,17 @@ export const TOOLS = new Map<string, ToolSpec>(
     ),
     "git.tag_list": git("gitTagList", { "pattern?": STRING }, { tags: STRINGS, "latest?": STRING }),
     "git.push_current_branch": git("gitPushCurrentBranch", {}, { branch: STRING, remote: STRING }),
+    "git.commit_step": git(
+      "gitCommitStep",
+      { step: STRING, message: STRING, "also?": STRINGS },
+      { committed: BOOLEAN, left_out: STRINGS },
+    ),
+    "file.merge": spec(
+      { into: STRING, from: { kind: "object", fields: new Map(), rest: STRING } },
+      { path: STRING },
+      { runtime: "fileMerge" },
+    ),
+    "file.field": spec({ path: STRING, field: STRING }, { value: STRING }, { runtime: "fileField" }),
     "file.exists": spec({ path: STRING }, { exists: BOOLEAN }, { runtime: "fileExists" }),
     "file.read": spec(
       { path: STRING, "encoding?": STRING },

@@ -1,8 +1,9 @@
 // Checks what each kind of step is given. Groups of steps are in flow.ts.
+import { AGENTS } from "../builtins/agents.js";
 import { TOOLS } from "../builtins/tools.js";
 import type { Command, Expression } from "../ir/expressions.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
-import { ANY, arrayOf, BOOLEAN, NUMBER, STRING, type Type, union } from "../ir/types.js";
+import { ANY, arrayOf, BOOLEAN, NUMBER, oneOf, STRING, type Type, union } from "../ir/types.js";
 import type { Group, Step, StepOf, Verification } from "../ir/workflow.js";
 import { unreachable } from "../unreachable.js";
 import { requireFields } from "./arguments.js";
@@ -36,6 +37,9 @@ export function checkAction(scope: Scope, step: Exclude<Step, Group | StepOf<"br
       optional(step.input);
       if (step.model.model) requireType(scope, step.model.model, STRING, "`model`");
       return undefined;
+    case "agent":
+      checkAgent(scope, step);
+      return undefined;
     case "shell":
       checkCommand(scope, step.command);
       if (step.cwd) checkPath(scope, step.cwd, "`cwd`");
@@ -48,7 +52,7 @@ export function checkAction(scope: Scope, step: Exclude<Step, Group | StepOf<"br
     case "transform":
       return checkTransform(scope, step, optional(step.input)[0]);
     case "gate":
-      texts(step.prompt);
+      texts(step.prompt, step.saveTo);
       checkGate(scope, step);
       return undefined;
     case "fail":
@@ -91,6 +95,21 @@ function checkPrompt(scope: Scope, prompt: Expression): void {
       { isPrompt: true },
     );
   record(scope, prompt, sure(STRING, "prompt"));
+}
+
+function checkAgent(scope: Scope, step: StepOf<"agent">): void {
+  requireType(scope, step.cli, oneOf([...AGENTS.keys()]), "`cli`");
+  for (const prompt of [step.prompt, step.systemPrompt]) if (prompt) checkPrompt(scope, prompt);
+  for (const path of [step.cwd, step.questions?.value.source]) if (path) checkPath(scope, path, "A path");
+  for (const value of [step.input, ...(step.env ?? []).map(({ value }) => value)])
+    if (value) optionalValue(scope, value);
+  for (const [subject, name] of [
+    ["`model`", step.model],
+    ["`conversation`", step.conversation],
+  ] as const) {
+    const type = name && optionalValue(scope, name).type;
+    if (name && type && findMismatch(type, STRING, "assignable")) reportMismatch(scope, name, type, STRING, subject);
+  }
 }
 
 function checkTool(scope: Scope, { tool, args, out }: StepOf<"tool">): Result | undefined {

@@ -88,6 +88,10 @@ function infer(scope: Scope, expression: Expression): Value {
     }
     case "run":
       return runProperty(scope, expression);
+    case "env": {
+      const key = formatExpression(expression);
+      return partOf(scope, { ...sure(STRING, key), unchecked: true }, expression, key, { type: STRING });
+    }
     case "secret":
       if (!workflow.secrets.includes(expression.name.text) && !workflow.hasGaps?.frontmatter) {
         diagnostics.add("undeclared-secret", expression.name.span, {
@@ -129,7 +133,9 @@ function variable(scope: Scope, expression: ExpressionOf<"variable">): Value {
 
 function runProperty(scope: Scope, expression: ExpressionOf<"run">): Value {
   const name = formatExpression(expression);
-  if (expression.property === "id" || expression.property === "dir") return sure(STRING, name);
+  if (expression.property === "skipped")
+    return sure(BOOLEAN, `${name} at ${scope.place.index} in ${scope.place.group?.id}`);
+  if (expression.property !== "error" && expression.property !== "failed_step") return sure(STRING, name);
   const { hasFailed } = scope;
   if (!hasFailed) {
     scope.pass.diagnostics.add("out-of-scope", expression.span, { name, where: "in a step that has `run_on`" });

@@ -93,7 +93,7 @@ function checkResult(scope: Scope, step: Step, result: Result | undefined): Type
   const ownResult = withinLimits(scope, step, result?.type ?? declaredResult(step, callees) ?? ANY);
   const whole = wholeResult(step, ownResult);
   analysis.steps.set(step, { result: whole, ownResult });
-  if (step.doneIf) checkCommand(scope, step.doneIf);
+  for (const command of [step.doneIf, step.before, step.after]) if (command) checkCommand(scope, command);
   for (const check of step.verify ?? []) {
     const value = { ...sure(ownResult, `result of ${step.id}`), unchecked: result?.unchecked };
     checkVerification({ ...scope, variables: { ...scope.variables, result: value } }, check);

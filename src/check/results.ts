@@ -8,6 +8,8 @@ import type { Analyses } from "./analysis.js";
 
 export const PROCESS_RESULT = objectOf({ stdout: STRING, stderr: STRING, exit_code: INTEGER });
 
+const AGENT_RESULT = objectOf({ summary: STRING, artifacts: arrayOf(STRING) });
+
 /** What a command gives before its `out` narrows that. */
 export function commandResult({ parse }: StepOf<"shell">): Type {
   return parse ? { json: ANY, lines: arrayOf(STRING), text: STRING }[parse] : PROCESS_RESULT;
@@ -27,6 +29,8 @@ export function declaredResult(step: Step, callees: Analyses): Type | undefined 
       const spec = TOOLS.get(step.tool.text);
       return step.out?.type ?? (spec ? spec.output : ANY);
     }
+    case "agent":
+      return step.schema?.type ?? AGENT_RESULT;
     case "llm":
       return step.schema.type;
     case "shell":

@@ -12,7 +12,7 @@ export function explain(code: string | undefined): number {
       ? codes.join("\n")
       : explainCode(code)
           .replace(/^### /, "")
-          .replace(/^````markdown\n([\s\S]*?)\n````$/gm, (_, file: string) => file.replace(/^/gm, "    ")),
+          .replace(/^````\w+\n([\s\S]*?)\n````$/gm, (_, file: string) => file.replace(/^/gm, "    ")),
   );
   return EXIT.success;
 }

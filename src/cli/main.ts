@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { DEFAULT_RUNS_FOLDER } from "../../runtime-lib/journal/runs.js";
-import { inPackage } from "../package-root.js";
+import { packageVersion } from "../package-root.js";
 import type { BuildOptions } from "./build.js";
 import type { CheckOptions } from "./check.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
@@ -17,7 +16,7 @@ export async function main(args: string[]): Promise<number> {
     .description("Compiles AI workflows into standalone, journaled Node scripts.")
     .exitOverride();
   wfc.option("-V, --version", "show the version").on("option:version", () => {
-    print(JSON.parse(readFileSync(inPackage("package.json"), "utf8")).version);
+    print(packageVersion());
     throw new CommanderError(0, "commander.version", "");
   });
 

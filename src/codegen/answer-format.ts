@@ -31,7 +31,7 @@ const STRICT_LIMITS = { parts: 5000, depth: 10, enumValues: 1000 };
 const ANTHROPIC_MOST_UNIONS = 16;
 
 /** Puts the author's schema into the form that the step's provider takes. */
-export function answerFormatOf({ schema, model }: StepOf<"llm">): AnswerFormat {
+export function answerFormatOf({ schema, model }: Pick<StepOf<"llm">, "schema" | "model">): AnswerFormat {
   const isObject = schema.json.type === "object" && !NOT_AT_ROOT.some((keyword) => keyword in schema.json);
   const whole = isObject ? schema.json : inEnvelope(schema.json);
   const envelope = isObject ? undefined : ENVELOPE;

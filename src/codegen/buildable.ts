@@ -14,12 +14,11 @@ export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): vo
         help: "Scripts have the `git`, `file` and `util` tools. Use a `cli` step for anything else.",
       });
     }
-    if (step.kind === "llm" && !PROVIDERS.has(step.model.provider.text)) {
+    if (step.kind === "llm" && ![...PROVIDERS.keys(), DEFAULT_PROVIDER].includes(step.model.provider.text)) {
       const { text, span } = step.model.provider;
-      const what = text === DEFAULT_PROVIDER ? "a model step that has no API provider" : `the provider \`${text}\``;
       diagnostics.add("cannot-build", span, {
-        what,
-        help: `Add \`llm: { provider: …, model: … }\` to the frontmatter, with ${listOf(PROVIDERS.keys(), "or")}.`,
+        what: `the provider \`${text}\``,
+        help: `Use ${listOf([...PROVIDERS.keys(), DEFAULT_PROVIDER], "or")}.`,
       });
     }
   }

@@ -4,6 +4,8 @@ export type Severity = "error" | "warning";
 
 /** A right workflow, and the edit that mended it: undone, it gives the wrong one. A test checks both. */
 export interface Example {
+  /** For a format other than Markdown: the name of the file, all of which is `workflow`. */
+  file?: string;
   frontmatter?: string;
   workflow: string;
   fix: [wrong: string, right: string];

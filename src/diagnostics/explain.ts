@@ -2,11 +2,13 @@ import { CATALOGUE, type Code, isCode, SECTIONS } from "./catalogue/index.js";
 import type { Example } from "./define.js";
 
 /** An example as two whole files. */
-export function exampleFiles({ frontmatter, workflow, fix: [mistake, mended] }: Example): {
+export function exampleFiles({ file, frontmatter, workflow, fix: [mistake, mended] }: Example): {
   wrong: string;
   right: string;
 } {
-  const right = `${frontmatter ? `---\n${frontmatter}\n---\n` : ""}\`\`\`runeflow\n${workflow}\n\`\`\`\n`;
+  const right = file
+    ? `${workflow}\n`
+    : `${frontmatter ? `---\n${frontmatter}\n---\n` : ""}\`\`\`runeflow\n${workflow}\n\`\`\`\n`;
   return { right, wrong: right.replace(mended, () => mistake) };
 }
 
@@ -14,7 +16,7 @@ export function exampleFiles({ frontmatter, workflow, fix: [mistake, mended] }: 
 export function explain(code: Code): string {
   const { severity, explanation, example } = CATALOGUE[code];
   const { wrong, right } = exampleFiles(example);
-  const fenced = (file: string) => `\`\`\`\`markdown\n${file}\`\`\`\``;
+  const fenced = (file: string) => `\`\`\`\`${example.file ? "yaml" : "markdown"}\n${file}\`\`\`\``;
   const beside = example.files ? ` (with \`${Object.keys(example.files).join("`, `")}\` beside it)` : "";
   return [
     `### ${code}`,

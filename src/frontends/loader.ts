@@ -3,7 +3,7 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { LIMITS } from "../limits.js";
-import { readWorkflow } from "./runeflow/read.js";
+import { readAny } from "./read-any.js";
 import { readSource } from "./sources.js";
 
 export type Reader<T> = (source: Source, loader: Loader) => T | undefined;
@@ -18,7 +18,7 @@ export class Loader {
   constructor(readonly diagnostics: Diagnostics) {}
 
   workflow(path: string, namedAt?: Span): Workflow | undefined {
-    return this.include(path, namedAt, readWorkflow);
+    return this.include(path, namedAt, readAny);
   }
 
   /** Gives what `read` makes of the file. */

@@ -6,7 +6,8 @@ export type Variable = "inputs" | "const" | "item" | "index" | "result";
 
 export type Operator = "==" | "!=" | "<" | "<=" | ">" | ">=" | "matches" | "and" | "or" | "??";
 
-export const RUN_PROPERTIES = ["id", "dir", "failed_step", "error"] as const;
+/** `skipped`: `--skip` or `--only` passes over the step that reads it. */
+export const RUN_PROPERTIES = ["id", "dir", "artifacts", "skipped", "failed_step", "error"] as const;
 
 export interface Entry {
   key: Name;
@@ -22,6 +23,7 @@ export type Expression = { span: Span } & (
   | { kind: "step"; id: Name }
   | { kind: "run"; property: (typeof RUN_PROPERTIES)[number] }
   | { kind: "secret"; name: Name }
+  | { kind: "env"; name: Name }
   /** `content` is there if the file was built in. Otherwise the run reads it. */
   | { kind: "file"; path: Expression; content?: string }
   | { kind: "member"; object: Expression; name: Name }

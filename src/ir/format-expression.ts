@@ -22,6 +22,8 @@ export function formatExpression(expression: Expression): string {
       return `steps.${expression.id.text}`;
     case "run":
       return `run.${expression.property}`;
+    case "env":
+      return `env.${expression.name.text}`;
     case "secret":
       return `secrets.${expression.name.text}`;
     case "file":

@@ -29,7 +29,11 @@ export function jumpsOf(step: Step): Jump[] {
 
 export function commandsOf(step: Step): Command[] {
   const checks = (step.verify ?? []).flatMap((check) => (check.kind === "command" ? check.command : []));
-  return [...(step.kind === "shell" ? [step.command] : []), ...checks, ...(step.doneIf ? [step.doneIf] : [])];
+  return [
+    ...(step.kind === "shell" ? [step.command] : []),
+    ...checks,
+    ...[step.doneIf, step.before, step.after].filter((command) => command !== undefined),
+  ];
 }
 
 /** A fan-out's `skip_if` passes over single items if it reads them, and otherwise over the whole step. */

@@ -1,10 +1,26 @@
 // What every format is read into. Data only; each node knows where in its file it stands.
+import type { Reason } from "../../runtime-lib/api.js";
+import type { AgentAction } from "./agent.js";
 import type { Command, Entry, Expression, ExpressionOf } from "./expressions.js";
 import type { Schema } from "./schema.js";
 import type { Name, SourceText, Span } from "./source.js";
 import type { Json } from "./types.js";
 
-export interface Workflow {
+/** Where and how a run works. A called workflow works where its caller does. Paths are from the folder that the script is started in. */
+export interface RunSettings {
+  /** Defaults for the variables that commands and agents get. With them, `.env` and `--env` count too. */
+  variables?: Record<string, string>;
+  /** Each run gets a folder in here, named by its ID: `run.artifacts`. */
+  artifacts?: string;
+  /** Steps work in a git worktree. The run's ID goes between the parts of the name of the branch that keeps its work. */
+  worktree?: { branch: string[] };
+  /** A file that lists the finished agent steps, under the workflow name `name`. */
+  checkpoint?: { file: string; name: string };
+  /** `--prompt` sets the input of that name. */
+  promptIsInput?: boolean;
+}
+
+export interface Workflow extends RunSettings {
   name: string;
   description?: string;
   span: Span;
@@ -26,6 +42,13 @@ export interface Workflow {
 export interface Budget {
   maxUsd?: number;
   maxTokens?: number;
+  maxInputTokens?: number;
+  maxOutputTokens?: number;
+  /** Work that ends over the limit fails, too. Otherwise only the next attempt does. */
+  strict?: boolean;
+  /** For a workflow only: the time that its attempts may take together, and whether all limits are for one UTC day. */
+  maxTimeMs?: number;
+  perDay?: boolean;
 }
 
 export interface Cleanup {
@@ -50,12 +73,21 @@ export interface Policy {
   allowFailure?: boolean;
   failMessage?: Expression;
   retry?: number;
+  /** The only reasons for which another attempt is made. */
+  retryOn?: Reason[];
   retryDelayMs?: number;
   backoff?: "exponential";
   timeoutMs?: number;
   cache?: false;
   rerun?: "always";
-  recovery?: "retry" | "manual";
+  recovery?: "retry" | "manual" | "reset";
+  /** Run once before the first attempt, and once after the one that passes. */
+  before?: Command;
+  after?: Command;
+  /** Its own folder under `run.artifacts`, which exists before any step runs. */
+  folder?: string;
+  /** What it is for, in a person's words. */
+  label?: string;
   doneIf?: Command;
   budget?: Budget;
   verify?: Verification[];
@@ -64,7 +96,8 @@ export interface Policy {
   needs?: Name[];
 }
 
-export type Verification = { span: Span } & (
+/** `label` goes before the message of a miss. */
+export type Verification = { span: Span; label?: string } & (
   | ({ subject?: Expression } & (
       | { kind: "contains"; text: Expression }
       | { kind: "matches"; pattern: Expression; flags?: string }
@@ -74,7 +107,7 @@ export type Verification = { span: Span } & (
   | { kind: "condition"; condition: Expression }
   | { kind: "command"; command: Command }
   | ({ path: Expression } & (
-      | { kind: "file-exists" | "file-not-empty" }
+      | { kind: "file-exists" | "file-not-empty" | "wrote" }
       | { kind: "section"; heading: Expression }
       | { kind: "frontmatter-field"; field: string; allowed: string[] }
       | { kind: "artifact"; sections: string[]; fields: string[] }
@@ -103,6 +136,8 @@ export type Action =
       env?: Entry[];
       cwd?: Expression;
       stdin?: Expression;
+      /** Any exit code is a result. */
+      anyExit?: boolean;
     }
   | { kind: "transform"; code: SourceText; input?: Expression; out?: Schema }
   | {
@@ -112,7 +147,14 @@ export type Action =
       schema?: Schema;
       default?: Expression;
       required?: boolean;
+      /** A choice may be given by its number. */
+      numbered?: boolean;
+      /** A file that gets the answer. */
+      saveTo?: Expression;
+      /** Answers that fail the step. */
+      rejectOn?: string[];
     }
+  | AgentAction
   | { kind: "fail"; message: Expression; data?: Expression; exitCode?: number }
   | { kind: "branch"; condition: Expression; whenTrue: Jump; whenFalse: Jump }
   /** A graph of steps, ordered only by their `needs`. */

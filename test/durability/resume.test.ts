@@ -128,7 +128,7 @@ describe("a failed step", () => {
     expect(exits(0, await r1(p)).stderr).toContain("bad runs again: its definition or inputs have changed");
     expect(p.lines("log")).toEqual(["first", "bad", "bad", "bad", "bad", "good"]);
     const reasons = recordsOf(p).flatMap(({ path, reason }) => (path === "bad" && reason) || []);
-    expect(reasons.slice(-3)).toEqual(["verification_failed", "retries_exhausted", "success"]);
+    expect(reasons.slice(-3)).toEqual(["verification_failed", "verification_failed", "success"]);
   });
 
   test("is followed by the run_on steps at every ending, and set-up by `rerun: always` at every resume", async () => {

@@ -43,7 +43,9 @@ test.each(examples.filter(({ prints }) => prints))("$file prints what the docs s
 
 test("the docs name every key of a step, and every tool", () => {
   const keys = [...new Set([...KEYS.values()].flat())];
-  expect(keys.filter((key) => !new RegExp(`\`${key}[\`:]|\\b${key}[:=]`).test(page("language")))).toEqual([]);
+  expect(
+    keys.filter((key) => !new RegExp(`\`${key}[\`:]|\\b${key}[:=]`).test(page("language") + page("agents"))),
+  ).toEqual([]);
   const tools = [...TOOLS].filter(([, { runtime }]) => runtime).map(([name]) => name);
   expect(tools.filter((name) => !page("tools").includes(`| \`${name}\``))).toEqual([]);
 });

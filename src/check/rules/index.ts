@@ -1,3 +1,5 @@
+import { agentsHonourTheirSettings } from "./agents-honour-their-settings.js";
+import { calleesShareTheRun } from "./callees-share-the-run.js";
 import { commandsKeepValuesData } from "./commands-keep-values-data.js";
 import { defaultsFitTheirInputs } from "./defaults-fit-their-inputs.js";
 import { jumpsGoForward } from "./jumps-go-forward.js";
@@ -15,6 +17,8 @@ export const RULES: Rule[] = [
   needsFormAGraph,
   toolsExist,
   providersExist,
+  calleesShareTheRun,
+  agentsHonourTheirSettings,
   defaultsFitTheirInputs,
   commandsKeepValuesData,
 ];

@@ -1,18 +1,23 @@
 // What a script knows before its first step: its inputs, its gates, and what it needs of the machine.
 import type { InputSpec } from "../../../runtime-lib/workflow.js";
+import { AGENTS } from "../../builtins/agents.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
 import type { Analyses } from "../../check/analysis.js";
 import { findMismatch } from "../../check/compare.js";
 import { fieldOf } from "../../check/members.js";
 import { answerType } from "../../check/results.js";
+import { someTerm } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { formatType } from "../../ir/format-type.js";
 import { ANY, membersOf, STRING, type Type } from "../../ir/types.js";
-import { allSteps, topLevelSteps, withCallees } from "../../ir/walk.js";
+import { allSteps, topLevelSteps, withCallees, withDescendants } from "../../ir/walk.js";
 import type { Step, StepOf, Workflow } from "../../ir/workflow.js";
+import { packageVersion } from "../../package-root.js";
+import { planOf } from "../plan.js";
 import { priceOf } from "../prices.js";
-import { array, literal, object, optionalLiteral } from "./code.js";
+import { agentOf, agentPrice } from "./agents.js";
+import { array, literal, longText, object, optionalLiteral } from "./code.js";
 import type { ProgramModule } from "./module.js";
 import { revisionOf } from "./revision.js";
 
@@ -30,13 +35,27 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
   const distinct = (names: string[]) => (names.length > 0 ? literal([...new Set(names)].sort()) : undefined);
   const list = (items: string[]) => (items.length > 0 ? array(items) : undefined);
 
-  const providers = new Set(steps.flatMap((step) => (step.kind === "llm" ? step.model.provider.text : [])));
+  const providers = new Set(
+    steps.flatMap((step) => (step.kind === "llm" && !agentOf(step) ? step.model.provider.text : [])),
+  );
   const unpriced = located.flatMap(({ step, hasDollarLimit }) =>
-    step.kind === "llm" && !priceOf(step.model) ? { name: modelName(step), hasDollarLimit } : [],
+    unpricedNames(step).map((name) => ({ name, hasDollarLimit })),
+  );
+  const clis = steps.flatMap((step) => fixedCli(step) ?? []);
+  const skippable = allSteps(workflow).filter(
+    ({ skipIf }) => skipIf && someTerm(skipIf, (term) => term.kind === "run" && term.property === "skipped"),
+  );
+  // These run again in any case.
+  const repeating = new Set(
+    withDescendants([
+      ...workflows.flatMap(({ cleanups }) => cleanups.map(({ step }) => step)),
+      ...steps.filter(({ rerun }) => rerun),
+    ]),
   );
   const unrepeatable = located.filter(
     ({ step, guarded }) =>
-      (guarded && (step.kind === "shell" || step.kind === "llm")) || (step.cache === false && step.kind === "tool"),
+      !repeating.has(step) &&
+      (["shell", "llm", "agent"].includes(step.kind) ? guarded : step.cache === false && step.kind === "tool"),
   );
   return object({
     ...emitSignature(module, workflow),
@@ -47,12 +66,20 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
     keys: list([...providers].map((provider) => literal({ provider, variable: PROVIDERS.get(provider)?.keyVariable }))),
     secrets: distinct(workflows.flatMap(({ secrets }) => secrets)),
     programs: distinct([
+      ...clis.map(({ name }) => name),
       ...steps.flatMap((step) => (step.kind === "tool" && TOOLS.get(step.tool.text)?.program) || []),
       ...[...analyses.values()].flatMap(({ scripts }) => [...scripts.values()].flatMap(({ programs }) => programs)),
     ]),
     budget: optionalLiteral(workflow.budget),
     unpricedModels: list([...new Set(unpriced.map((model) => literal(model)))]),
     hasTransforms: steps.some(({ kind }) => kind === "transform") ? "true" : undefined,
+    variables: workflows.some(({ variables }) => variables)
+      ? literal(Object.assign({}, ...workflows.map(({ variables }) => variables)))
+      : undefined,
+    skippable: list(skippable.map(({ id }) => literal(id))),
+    promptIsInput: optionalLiteral(workflow.promptIsInput),
+    plan: longText(planOf(workflow)),
+    compiler: literal(packageVersion()),
   });
 }
 
@@ -84,12 +111,28 @@ function emitGate(module: ProgramModule, gate: StepOf<"gate">, path: string): st
   return object({
     path: literal(path),
     choices: choices.length > 0 ? literal(choices) : undefined,
+    numbered: optionalLiteral(gate.numbered),
     validate: gate.schema && module.validator(gate.id, gate.schema.json),
   });
 }
 
-function modelName({ model: { model } }: StepOf<"llm">): string {
-  return model?.kind === "literal" ? String(model.value) : model ? formatExpression(model) : "";
+/** The agent CLI that the step runs, where that does not depend on the run. */
+function fixedCli(step: Step): { cli: string; name: string } | undefined {
+  const agent = agentOf(step);
+  if (agent?.cli.kind !== "literal") return undefined;
+  const cli = String(agent.cli.value);
+  return { cli, name: agent.program ?? (cli === "cursor" ? "cursor-agent" : cli) };
+}
+
+/** What the step spends money on, if wfc cannot tell how much. */
+function unpricedNames(step: Step): string[] {
+  const [agent, fixed] = [agentOf(step), fixedCli(step)];
+  if (agent)
+    return fixed && !AGENTS.get(fixed.cli)?.reportsCost && !agentPrice(agent, fixed.cli)
+      ? [`the model that ${fixed.name} uses`]
+      : [];
+  const model = step.kind === "llm" && !priceOf(step.model) ? step.model.model : undefined;
+  return model ? [model.kind === "literal" ? String(model.value) : formatExpression(model)] : [];
 }
 
 function inputSpecs({ inputs }: Workflow): InputSpec[] {

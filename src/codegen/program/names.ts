@@ -5,7 +5,7 @@ const RESERVED = [
   "private protected public require return static string super switch this throw true try type typeof undefined unknown var void while with yield",
   "AbortSignal Array Boolean Date Error Function Infinity Map NaN Number Object Partial Promise Record Set String Symbol",
   // The program's own, and those in the declarations that `--dts` copies.
-  "run inputs item index result loop max options validators Root Failure Question Reason RunOptions RunResult RunStatus Untyped",
+  "RegExp run inputs item index result loop max options validators Root Failure Question Reason RunOptions RunResult RunStatus Untyped",
 ].flatMap((line) => line.split(" "));
 
 /** Hands out the identifiers of one program. */

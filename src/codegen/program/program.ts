@@ -5,11 +5,12 @@ import { ANY, identityOf, type Type } from "../../ir/types.js";
 import { withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
 import { call, object, optionalLiteral } from "./code.js";
+import { emitFacilities } from "./facilities.js";
 import { declareTypes } from "./interfaces.js";
 import { emitMeta, emitSignature } from "./meta.js";
 import { type Constant, ProgramModule, type ValidatorSource } from "./module.js";
 import { print, type Statement } from "./print.js";
-import { emitBody } from "./workflow.js";
+import { createEmitter, emitBody } from "./workflow.js";
 
 export const RUNTIME_MODULE = "wfc/runtime";
 export const BANNER = "// Built by wfc. Edit the workflow, not this file.";
@@ -36,10 +37,14 @@ export async function writeProgram(root: Workflow, analyses: Analyses, validator
   const workflows = withCallees(root).map((workflow): Constant => {
     const analysis = analyses.get(workflow);
     if (!analysis) throw new Error(`${workflow.name} was not checked.`);
-    const body = emitBody(module, workflow, analysis, callees);
+    const emitter = createEmitter(module, workflow, analysis, callees);
+    const body = emitBody(emitter);
     if (workflow === root) {
       const meta = module.constant("meta", emitMeta(module, root, analyses), module.useType("Meta"));
-      return { name: module.names.value("main"), code: call(`${module.use("workflow")}<Inputs, Outputs>`, meta, body) };
+      return {
+        name: module.names.value("main"),
+        code: call(`${module.use("workflow")}<Inputs, Outputs>`, meta, body, emitFacilities(emitter)),
+      };
     }
     const types = [
       module.type(`${workflow.name} inputs`, workflow.inputs.type),

@@ -9,7 +9,8 @@ import type { Step, Verification } from "../../ir/workflow.js";
  * Journals store it, so it must stay the same for the same step in every version of wfc.
  */
 export function revisionOf(step: Step): string | undefined {
-  const parts = [...definition(step), ...(step.verify ?? []).map(verification)];
+  const hooks = step.before || step.after ? [[step.before?.text.value, step.after?.text.value]] : [];
+  const parts = [...definition(step), ...(step.verify ?? []).map(verification), ...hooks];
   return parts.length > 0 ? createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 12) : undefined;
 }
 
@@ -27,6 +28,8 @@ function definition(step: Step): unknown[] {
       return [step.tool.text, step.out?.json];
     case "llm":
       return [step.model.provider.text, step.model.temperature, step.docs, step.schema.json];
+    case "agent":
+      return [step.schema?.json, step.subagent?.value];
     case "shell":
       return [textBetweenValues(step.command), step.parse, step.out?.json];
     case "transform":

@@ -98,15 +98,23 @@ function emitFanOut(outer: Emitter, step: Step, { items, concurrency, key }: Fan
 /** The runtime's `StepOptions`, as far as they concern one item of a fan-out. */
 function emitOptions(emitter: Emitter, step: Step): Options {
   const { doneIf, verify, failMessage } = step;
+  const hook = (when: "before" | "after") => {
+    const command = step[when];
+    return command && arrow("", call(emitter.module.use("hook"), literal(when), object(emitCommand(emitter, command))));
+  };
   return {
     revision: optionalLiteral(revisionOf(step)),
     retry: optionalLiteral(step.retry),
+    retryOn: optionalLiteral(step.retryOn),
     retryDelayMs: optionalLiteral(step.retryDelayMs),
     backoff: optionalLiteral(step.backoff),
     timeoutMs: optionalLiteral(step.timeoutMs),
     cache: optionalLiteral(step.cache),
     rerun: optionalLiteral(step.rerun),
-    recovery: optionalLiteral(step.recovery),
+    // A reset is the task's own affair. To the engine, the step is one that may be retried.
+    recovery: optionalLiteral(step.recovery === "reset" ? "retry" : step.recovery),
+    before: hook("before"),
+    after: hook("after"),
     doneIf: doneIf && arrow("", call(emitter.module.use("probe"), object(emitCommand(emitter, doneIf)))),
     resultUnused: doneIf && !emitter.variables.isRead(step) ? "true" : undefined,
     verify: verify && arrow("result", array(verify.map((check) => emitVerification(emitter, check)))),

@@ -12,6 +12,7 @@ import { unreachable } from "../../unreachable.js";
 import { answerFormatOf } from "../answer-format.js";
 import { priceOf } from "../prices.js";
 import { surelyFits } from "../surely-fits.js";
+import { agentOf, emitAgent } from "./agents.js";
 import { call, literal, longText, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { factsOf } from "./expressions/facts.js";
@@ -25,13 +26,18 @@ const EFFECTS = new Map(Object.values(builtInTools).map(({ name, effect }) => [n
 export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
   const { module } = emitter;
   const validatorOf = (schema: Schema | undefined) => schema && module.validator(step.id, schema.json);
+  const undoable = (task: string) => (step.recovery === "reset" ? call(module.use("resetting"), task) : task);
   switch (step.kind) {
     case "tool":
-      return emitTool(emitter, step);
-    case "llm":
-      return emitModelCall(emitter, step);
+      return undoable(emitTool(emitter, step));
+    case "llm": {
+      const agent = agentOf(step);
+      return agent ? emitAgent(emitter, agent) : emitModelCall(emitter, step);
+    }
+    case "agent":
+      return emitAgent(emitter, step);
     case "shell":
-      return emitShell(emitter, step);
+      return undoable(emitShell(emitter, step));
     case "transform":
       return call(
         module.use("transform"),
@@ -46,6 +52,9 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
         validate: validatorOf(step.schema),
         fallback: emitOptional(emitter, step.default),
         required: optionalLiteral(step.required),
+        numbered: optionalLiteral(step.numbered),
+        saveTo: step.saveTo && emitText(emitter, step.saveTo),
+        rejectOn: optionalLiteral(step.rejectOn),
       };
       return call(module.use("gate"), object(settings));
     }
@@ -81,6 +90,7 @@ function emitShell(emitter: Emitter, step: StepOf<"shell">): string {
     env: env && object(env.map(({ key, value }) => [key.text, emit(emitter, value)])),
     stdin: stdin && emitNeeded(emitter, stdin),
     parse: optionalLiteral(step.parse),
+    anyExit: optionalLiteral(step.anyExit),
     validate: out && !surelyFits(commandResult(step), out.json) ? module.validator(step.id, out.json) : undefined,
   };
   return call(module.use("shell"), object(settings));

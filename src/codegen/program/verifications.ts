@@ -8,14 +8,13 @@ import { emitCommand, emitText } from "./expressions/texts.js";
 import { emit } from "./expressions/values.js";
 
 export function emitVerification(emitter: Emitter, check: Verification): string {
-  const code = emitCheck(emitter, check);
-  if (!("subject" in check) || !check.subject) return code;
-  return call(
-    emitter.module.use("within"),
-    emit(emitter, check.subject),
-    literal(formatExpression(check.subject)),
-    code,
-  );
+  const { module } = emitter;
+  const subject = "subject" in check ? check.subject : undefined;
+  const own = emitCheck(emitter, check);
+  const code = subject
+    ? call(module.use("within"), emit(emitter, subject), literal(formatExpression(subject)), own)
+    : own;
+  return check.label === undefined ? code : call(module.use("labelled"), literal(check.label), code);
 }
 
 function emitCheck(emitter: Emitter, check: Verification): string {
@@ -46,6 +45,8 @@ function emitCheck(emitter: Emitter, check: Verification): string {
         object(emitCommand(emitter, check.command)),
         literal(check.command.text.value.trim()),
       );
+    case "wrote":
+      return call(module.use("wrote"), path);
     case "file-exists":
       return call(module.use("pathExists"), path);
     case "file-not-empty":

@@ -11,13 +11,12 @@ import type { ProgramModule } from "./module.js";
 import { emitStepFunction } from "./steps.js";
 import { Variables } from "./variables.js";
 
-/** A workflow's function: `async (run, inputs) => { … }`. */
-export function emitBody(
+export function createEmitter(
   module: ProgramModule,
   workflow: Workflow,
   analysis: Analysis,
   callees: Emitter["callees"],
-): string {
+): Emitter {
   const types = new Map<Step, string>();
   let constants: string | undefined;
   const emitter: Emitter = {
@@ -47,7 +46,12 @@ export function emitBody(
       return constants;
     },
   };
+  return emitter;
+}
 
+/** A workflow's function: `async (run, inputs) => { … }`. */
+export function emitBody(emitter: Emitter): string {
+  const { module, workflow, analysis } = emitter;
   const { output, outputs, cleanups } = workflow;
   const main = emitSequence(emitter, undefined, () => {
     const given = output ? emitAs(emitter, output, { type: analysis.outputs }) : "{}";

@@ -176,7 +176,15 @@ export const DECLARATIONS = {
     onlyInBuild: true,
     explanation: "The workflow is right, but uses something that wfc can check and cannot yet put in a script.",
     describe: ({ what, help }) => ({ message: `wfc cannot build ${what}.`, help }),
-    example: { frontmatter: MODEL, workflow: askStep("schema: { colour: string }"), fix: ["claude-cli", "openai"] },
+    example: {
+      workflow: lines(
+        "step post type=tool {",
+        "  tool: util.complete",
+        '  with: { channel: general, text: "Done." }',
+        "}",
+      ),
+      fix: ["slack.post_message", "util.complete"],
+    },
   }),
   "file-read-at-run-time": define<{ path: string }>({
     severity: "warning",

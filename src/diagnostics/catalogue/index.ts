@@ -1,7 +1,9 @@
 import type { Definition } from "../define.js";
+import { AGENT_STEPS } from "./agents.js";
 import { COMMANDS } from "./commands.js";
 import { DECLARATIONS } from "./declarations.js";
 import { FLOW } from "./flow.js";
+import { DATA_FORMATS } from "./formats.js";
 import { SYNTAX } from "./syntax.js";
 import { TYPES } from "./types.js";
 
@@ -11,9 +13,11 @@ export const SECTIONS = {
   "Names and types": TYPES,
   Flow: FLOW,
   Commands: COMMANDS,
+  Agents: AGENT_STEPS,
+  "YAML and JSON formats": DATA_FORMATS,
 };
 
-const ALL = { ...SYNTAX, ...DECLARATIONS, ...TYPES, ...FLOW, ...COMMANDS };
+const ALL = { ...SYNTAX, ...DECLARATIONS, ...TYPES, ...FLOW, ...COMMANDS, ...AGENT_STEPS, ...DATA_FORMATS };
 
 export type Code = keyof typeof ALL;
 export type DetailsOf<C extends Code> = Parameters<(typeof ALL)[C]["describe"]>[0];

@@ -47,9 +47,10 @@ export const SYNTAX = {
   }),
   "invalid-yaml": define<{ problem: string; help?: string }>({
     severity: "error",
-    explanation: "The frontmatter is YAML between two lines of `---`, and holds a mapping.",
+    explanation:
+      "The frontmatter is YAML between two lines of `---`, and holds a mapping. Workflows in YAML or JSON are parsed as YAML 1.2.",
     describe: ({ problem, help }) => ({
-      message: `The frontmatter is not valid YAML: ${problem}.`,
+      message: `This is not valid YAML: ${problem}.`,
       help: help ?? 'Check the indentation and brackets here, and put a text that holds ": " in quotes.',
     }),
     example: {

@@ -4,12 +4,13 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Schema } from "../../ir/schema.js";
 import { type Source, startOf } from "../../ir/source.js";
 import { objectOf } from "../../ir/types.js";
-import type { Budget, Workflow } from "../../ir/workflow.js";
+import type { Budget, RunSettings, Workflow } from "../../ir/workflow.js";
 import { Fields } from "../shared/fields.js";
 import type { Region } from "../shared/region.js";
 import { readFields } from "../shared/schemas.js";
 import { isEmpty, type Pair, toJson } from "../shared/tree.js";
 import { parseYaml } from "../shared/yaml.js";
+import { RUN_KEYS, readRunSettings } from "./run-settings.js";
 
 const KEYS = [
   "name",
@@ -24,6 +25,7 @@ const KEYS = [
   "mcp_servers",
   "composio",
   "runeflow",
+  ...RUN_KEYS,
 ];
 /** Keys of agent skills, which the same file may be. */
 const HARMLESS = [
@@ -43,7 +45,8 @@ const HARMLESS = [
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
 export interface Frontmatter {
-  settings: Pick<Workflow, "name" | "description" | "inputs" | "outputs" | "constants" | "secrets" | "budget">;
+  settings: Pick<Workflow, "name" | "description" | "inputs" | "outputs" | "constants" | "secrets" | "budget"> &
+    RunSettings;
   /** The defaults for model steps. */
   llm: Pair[];
   hasGaps: boolean;
@@ -71,15 +74,17 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
   for (const key of ["mcp_servers", "composio"]) fields.entries(key);
   const isUnread = (key: string) => ["invalid", "list"].includes(fields.node(key)?.kind ?? "");
   const description = fields.node("description");
+  const name = fields.string("name") ?? basename(source.path).replace(/(\.runeflow)?\.\w+$/, "");
   return {
     settings: {
-      name: fields.string("name") ?? basename(source.path).replace(/(\.runeflow)?\.\w+$/, ""),
+      name,
+      ...readRunSettings(fields, name),
       description: description && !isEmpty(description) ? fields.string("description") : undefined,
       inputs: declared("inputs", true) ?? { json: { type: "object" }, type: objectOf({}), span },
       outputs: declared("outputs", false),
       constants: Object.fromEntries((fields.entries("const") ?? []).map(({ key, value }) => [key.text, toJson(value)])),
       secrets: readSecrets(fields),
-      budget: readBudget(fields),
+      budget: readBudget(fields, { ofRun: true }),
     },
     llm: fields.entries("llm") ?? [],
     hasGaps: (node !== undefined && node.kind !== "mapping" && !isEmpty(node)) || ["inputs", "const"].some(isUnread),
@@ -100,9 +105,25 @@ function readSecrets(fields: Fields): string[] {
   });
 }
 
-export function readBudget(owner: Fields): Budget | undefined {
-  const fields = owner.nested("budget", ["max_usd", "max_tokens"]);
+export function readBudget(owner: Fields, { ofRun = false } = {}): Budget | undefined {
+  const limits = [
+    "max_usd",
+    "max_tokens",
+    "max_input_tokens",
+    "max_output_tokens",
+    "strict",
+    ...(ofRun ? ["max_time"] : []),
+  ];
+  const fields = owner.nested("budget", [...limits, ...(ofRun ? ["per"] : [])]);
   if (!fields) return undefined;
-  if (!fields.has("max_usd")) fields.required("max_tokens", "100000");
-  return { maxUsd: fields.number("max_usd", { whole: false }), maxTokens: fields.number("max_tokens") };
+  if (!limits.some((key) => fields.has(key))) fields.required("max_tokens", "100000");
+  return {
+    maxUsd: fields.number("max_usd", { whole: false }),
+    maxTokens: fields.number("max_tokens"),
+    maxInputTokens: fields.number("max_input_tokens"),
+    maxOutputTokens: fields.number("max_output_tokens"),
+    strict: fields.boolean("strict"),
+    maxTimeMs: fields.duration("max_time", { min: 0 }),
+    perDay: fields.choice("per", ["run", "day"]) === "day" || undefined,
+  };
 }

@@ -17,7 +17,7 @@ const SYNONYMS: Record<string, string[]> = {
   schema: ["output", "outputs", "out"],
   expr: ["expression", "code"],
   each: ["for_each", "foreach", "for", "over"],
-  needs: ["depends_on", "after"],
+  needs: ["depends_on"],
   choices: ["options"],
   max: ["max_iterations"],
   timeout: ["timeout_ms"],

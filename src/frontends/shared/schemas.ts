@@ -221,7 +221,11 @@ function judge({ pairs }: Mapping): boolean {
   const types = typeNode ? [toJson(typeNode)].flat().map(String) : [];
   const namesType = types.length > 0 && types.every((name) => JSON_TYPES.includes(name));
   if (namesType && typeNode?.kind === "scalar") {
-    if (pairs.length === 1 || (types[0] === "object" && has("properties")) || (types[0] === "array" && has("items")))
+    if (
+      pairs.length === 1 ||
+      (types[0] === "object" && (has("properties") || has("additionalProperties"))) ||
+      (types[0] === "array" && has("items"))
+    )
       return true;
   }
   // Beside a default or a description in words, `type` is the keyword even if its value is shorthand or misspelt.

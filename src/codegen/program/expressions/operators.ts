@@ -8,7 +8,7 @@ import { emit, emitLoose, emitNeeded } from "./values.js";
 const LOGICAL = { and: "&&", or: "||", "??": "??" };
 /** These become calls, and so need no parentheses. */
 const CALLED = ["==", "!=", "matches"];
-const READS = ["member", "index", "variable", "step", "run"];
+const READS = ["member", "index", "variable", "step", "run", "env"];
 
 /** Makes the code for `expression` fit to be an operand. */
 export function parenthesized(expression: Expression, code: string): string {

@@ -60,7 +60,10 @@ export function emitLoose(emitter: Emitter, expression: Expression): Loose {
       if (expression.name === "const") return { code: emitter.constants() };
       return { code: expression.name, nullable: expression.name === "item" && emitter.nullableItem };
     case "run":
+      if (expression.property === "skipped") return { code: call("run.passesOver", literal(emitter.reader)) };
       return RUN_PROPERTIES[expression.property];
+    case "env":
+      return { code: call("run.variable", literal(expression.name.text)), nullable: true };
     case "secret":
       return { code: call("run.secret", literal(expression.name.text)) };
     case "file":
@@ -84,9 +87,10 @@ export function emitLoose(emitter: Emitter, expression: Expression): Loose {
   }
 }
 
-const RUN_PROPERTIES: Record<ExpressionOf<"run">["property"], Loose> = {
+const RUN_PROPERTIES: Record<Exclude<ExpressionOf<"run">["property"], "skipped">, Loose> = {
   id: { code: "run.id" },
   dir: { code: "run.dir" },
+  artifacts: { code: "run.artifacts" },
   failed_step: { code: "run.failedStep", nullable: true },
   error: { code: "run.error", nullable: true },
 };

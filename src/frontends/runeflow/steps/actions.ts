@@ -1,5 +1,5 @@
 // The keys that are particular to each kind of step.
-import type { Expression } from "../../../ir/expressions.js";
+import type { Entry, Expression } from "../../../ir/expressions.js";
 import type { Schema } from "../../../ir/schema.js";
 import type { SourceText } from "../../../ir/source.js";
 import type { Action } from "../../../ir/workflow.js";
@@ -9,6 +9,7 @@ import { isEmpty, type Node } from "../../shared/tree.js";
 import { besideSource } from "../../sources.js";
 import type { Placed } from "../file.js";
 import { VARIABLE_NAME } from "../frontmatter.js";
+import { readAgent } from "./agent.js";
 import type { FileContext, StepFields } from "./context.js";
 import type { StepType } from "./keys.js";
 import { readModel } from "./model.js";
@@ -35,32 +36,26 @@ export const ACTIONS: Record<StepType, ActionReader> = {
     schema: readSchema(step.fields.required("schema", "{ summary: string }"), step.fields.diagnostics),
   }),
 
+  agent: (step, { name }) => ({
+    ...readAgent(step, name.span),
+    schema: optionalSchema(step.fields, "schema"),
+    env: readEnv(step),
+  }),
+
   cli(step) {
     const { fields, values } = step;
     const command = fields.scalar("command", "a text", fields.required("command", '"npm test"'));
     if (command?.text.value.trim() === "") fields.reject("command", command, "a command");
     const parse = fields.choice("parse", ["json", "lines", "text"]);
-    const env = fields.entries("env");
-    for (const { key } of env ?? []) {
-      if (VARIABLE_NAME.test(key.text)) continue;
-      fields.diagnostics.add("invalid-value", key.span, {
-        key: "env",
-        expected: "a mapping of variable names",
-        found: `given \`${key.text}\``,
-        help: "Use letters, digits and `_`.",
-      });
-    }
+    const env = readEnv(step);
     if (!command || (fields.has("parse") && !parse)) return INVALID;
     return {
       kind: "shell",
       command: values.command(command),
       parse,
       out: optionalSchema(fields, "out"),
-      // `VERSION: 1.10` must not arrive as 1.1.
-      env: env?.map(({ key, value }) => ({
-        key,
-        value: value.kind === "scalar" && typeof value.value === "number" ? values.text(value) : values.value(value),
-      })),
+      env,
+      anyExit: fields.boolean("any_exit"),
       cwd: step.text("cwd"),
       stdin: step.value("stdin"),
     };
@@ -95,6 +90,9 @@ export const ACTIONS: Record<StepType, ActionReader> = {
           ? step.value("default")
           : step.text("default"),
       required: fields.boolean("required"),
+      numbered: fields.boolean("numbered"),
+      saveTo: step.text("save_to"),
+      rejectOn: fields.has("reject_on") ? fields.strings("reject_on") : undefined,
     };
   },
 
@@ -125,6 +123,24 @@ function codeOf(node: Node): SourceText | undefined {
   const { span } = node;
   const value = span.source.text.slice(span.start, span.end);
   return node.kind !== "invalid" && /^[[{]/.test(value) ? { value, span, origin: span.start } : undefined;
+}
+
+function readEnv({ fields, values }: StepFields): Entry[] | undefined {
+  const env = fields.entries("env");
+  for (const { key } of env ?? []) {
+    if (VARIABLE_NAME.test(key.text)) continue;
+    fields.diagnostics.add("invalid-value", key.span, {
+      key: "env",
+      expected: "a mapping of variable names",
+      found: `given \`${key.text}\``,
+      help: "Use letters, digits and `_`.",
+    });
+  }
+  // `VERSION: 1.10` must not arrive as 1.1.
+  return env?.map(({ key, value }) => ({
+    key,
+    value: value.kind === "scalar" && typeof value.value === "number" ? values.text(value) : values.value(value),
+  }));
 }
 
 function optionalSchema(fields: Fields, key: string): Schema | undefined {

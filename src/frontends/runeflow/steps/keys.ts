@@ -1,8 +1,8 @@
 // Which keys each kind of declaration takes.
 import { listOf } from "../../../diagnostics/define.js";
 
-const FLOW = ["skip_if", "next", "fallback", "allow_failure", "fail_message", "needs", "run_on"];
-const ATTEMPTS = ["retry", "retry_delay", "retry_backoff", "timeout", "verify"];
+const FLOW = ["skip_if", "next", "fallback", "allow_failure", "fail_message", "needs", "run_on", "label", "folder"];
+const ATTEMPTS = ["retry", "retry_on", "retry_delay", "retry_backoff", "timeout", "verify", "before", "after"];
 const FAN_OUT = ["each", "concurrency", "key"];
 const RESUME = ["cache", "rerun", "recovery", "done_if"];
 const STEP = ["type", ...FLOW, ...ATTEMPTS, ...FAN_OUT, ...RESUME, "budget"];
@@ -10,9 +10,15 @@ const STEP = ["type", ...FLOW, ...ATTEMPTS, ...FAN_OUT, ...RESUME, "budget"];
 const OWN_KEYS = {
   tool: ["tool", "with", "out"],
   llm: ["prompt", "input", "schema", "llm", "docs"],
-  cli: ["command", "out", "parse", "env", "cwd", "stdin"],
+  cli: ["command", "out", "parse", "env", "cwd", "stdin", "any_exit"],
+  agent: [
+    ...["prompt", "input", "system_prompt", "schema", "summaries", "conversation", "questions"],
+    ...["cli", "program", "args", "model", "price", "effort", "subagent", "cwd", "env"],
+    ...["permission_mode", "allowed_tools", "disallowed_tools", "allowed_paths", "committed_paths", "exclusive"],
+    ...["max_turns", "continuations", "restarts"],
+  ],
   transform: ["input", "expr", "out"],
-  human_input: ["prompt", "choices", "default", "required", "schema"],
+  human_input: ["prompt", "choices", "default", "required", "schema", "numbered", "save_to", "reject_on"],
   fail: ["message", "data", "exit_code"],
   call: ["workflow", "with"],
 };

@@ -48,14 +48,12 @@ export function readModel(own: Pair[], context: FileContext, values: ValueReader
   }
   const name = provider?.kind === "literal" ? String(provider.value) : DEFAULT_PROVIDER;
   if (PROVIDERS.has(name)) fields.required("model", "MODEL-NAME");
-  const prices = fields.nested("price", ["input", "output"]);
-  const price = (key: string) => (prices?.required(key, "0.15") && prices.number(key, { whole: false })) ?? 0;
   return {
     provider: { text: name, span: provider?.span ?? stepSpan },
     model: read("model"),
     temperature: fields.number("temperature", { max: 2, whole: false }),
     maxTokens: fields.number("max_tokens", { min: 1 }),
-    price: prices && { input: price("input"), output: price("output") },
+    price: readPrice(fields),
     structured: fields.boolean("structured"),
   };
 }
@@ -66,4 +64,10 @@ function withConstant(expression: Expression, { constants }: FileContext): Expre
     return expression;
   const value: unknown = field(constants, expression.name.text);
   return typeof value === "string" ? { kind: "literal", value, span: expression.span } : expression;
+}
+
+export function readPrice(fields: Fields): ModelChoice["price"] {
+  const prices = fields.nested("price", ["input", "output"]);
+  const price = (key: string) => (prices?.required(key, "0.15") && prices.number(key, { whole: false })) ?? 0;
+  return prices && { input: price("input"), output: price("output") };
 }

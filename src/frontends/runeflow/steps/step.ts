@@ -58,7 +58,7 @@ export class StepReader {
     const outer = new StepFields(fields, outerValues);
     const own = fields.has("each") ? new StepFields(fields, outerValues.with("item", "index")) : outer;
     const policy = readPolicy(own, outer, this.context.ids);
-    if (form === "cli") policy.timeoutMs ??= DEFAULT_COMMAND_TIMEOUT_MS;
+    if (form === "cli" && !fields.has("timeout")) policy.timeoutMs = DEFAULT_COMMAND_TIMEOUT_MS;
     const step: Step = Object.assign(policy, identity, this.action(form, own, declaration, children));
     this.hasFlowGaps ||= jumpsOf(step).some((jump) => jump.to === "step" && !this.context.ids.has(jump.id));
     if (form === "branch" && parent === "parallel") {

@@ -82,6 +82,7 @@ const FORMS: Record<string, Form> = {
   file_exists: {
     read: (entry, span) => ({ kind: "file-exists", path: entry.requiredText("file_exists", "report.md"), span }),
   },
+  wrote: { read: (entry, span) => ({ kind: "wrote", path: entry.requiredText("wrote", "report.md"), span }) },
   file_not_empty: {
     read: (entry, span) => ({ kind: "file-not-empty", path: entry.requiredText("file_not_empty", "report.md"), span }),
   },
@@ -151,9 +152,10 @@ export function readVerifications(owner: Fields, values: ValueReader): Verificat
     };
     const fields = new Fields(
       pairs,
-      { owner: `a \`${name}\` check`, keys: [name, ...(form.beside ?? [])], span, reportOther },
+      { owner: `a \`${name}\` check`, keys: [name, "label", ...(form.beside ?? [])], span, reportOther },
       owner.diagnostics,
     );
-    return form.read(new StepFields(fields, values), span) ?? [];
+    const check = form.read(new StepFields(fields, values), span);
+    return check ? { ...check, label: fields.string("label") } : [];
   });
 }

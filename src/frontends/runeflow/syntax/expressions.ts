@@ -15,11 +15,11 @@ const CONSTANTS = new Map([
   ["false", false],
   ["null", null],
 ]);
-const ROOTS = ["inputs", "steps", "const", "item", "index", "result", "run", "secrets"];
+const ROOTS = ["inputs", "steps", "const", "item", "index", "result", "run", "secrets", "env"];
 
 /** How an expression that is no list begins. */
 export const EXPRESSION_START =
-  /(?:inputs|steps|const|item|index|result|run|secrets|file|not|true|false|null)\b|[("'\d-]/y;
+  /(?:inputs|steps|const|item|index|result|run|secrets|env|file|not|true|false|null)\b|[("'\d-]/y;
 
 /** From loosest to tightest. `??` binds tighter than comparisons, so `steps.a.count ?? 0 > 3` means what it seems to. */
 const OR = /or\b/y;
@@ -164,6 +164,7 @@ export class ExpressionParser {
     const name = this.member();
     const whole = spanning(span, name.span);
     if (text === "steps") return { kind: "step", id: name, span: whole };
+    if (text === "env") return { kind: "env", name, span: whole };
     if (text === "secrets") return { kind: "secret", name, span: whole };
     const property = RUN_PROPERTIES.find((known) => known === name.text);
     if (!property)

@@ -1,0 +1,85 @@
+import type { Activity, AgentCli, Reply } from "../cli.js";
+import { at, flag, inlinedPrompt, listAt, numberAt, parseEvent, sumAt, textAt } from "../events.js";
+
+const QUESTION_TOOL = "AskUserQuestion";
+/** Linux takes 128 KB in one argument, and a character is up to three bytes. */
+const LONGEST_ARGUMENT = 40_000;
+
+export const claude: AgentCli = {
+  programs: ["claude"],
+  cumulative: "usd",
+  trustsResult: true,
+
+  launch(request) {
+    const { conversation, allowedTools, systemPrompt = "", format } = request;
+    const isLong = systemPrompt.length > LONGEST_ARGUMENT;
+    // A conversation keeps these from its first call.
+    const opening = [
+      ...flag("--model", request.model),
+      ...flag("--effort", request.effort === "minimal" ? "low" : request.effort),
+      ...flag("--agent", request.subagent),
+      ...flag("--append-system-prompt", isLong ? undefined : systemPrompt),
+    ];
+    // `--allowedTools` only approves tools in advance. `--tools` is what takes the others away.
+    const offered = allowedTools?.map((tool) => tool.replace(/\(.*/s, "")).filter((tool) => !tool.startsWith("mcp__"));
+    const args = [
+      ...["-p", "--output-format", "stream-json", "--verbose"],
+      ...(conversation ? ["--resume", conversation] : opening),
+      ...flag("--permission-mode", request.permissionMode),
+      ...flag("--allowedTools", allowedTools?.join(",")),
+      ...(offered
+        ? ["--tools", [...new Set([...offered, ...(request.takesQuestions ? [QUESTION_TOOL] : [])])].join(",")]
+        : []),
+      ...(offered && offered.length === allowedTools?.length ? ["--strict-mcp-config"] : []),
+      ...flag("--disallowedTools", request.disallowedTools?.join(",")),
+      ...flag("--max-turns", request.maxTurns),
+      ...flag("--json-schema", format && JSON.stringify(format.schema)),
+      ...request.extraFolders.flatMap((folder) => ["--add-dir", folder]),
+      ...(request.extraArgs ?? []),
+    ];
+    const stdin = inlinedPrompt({ ...request, format: undefined, systemPrompt: isLong ? systemPrompt : undefined });
+    // It refuses to start inside another of its own sessions, which it tells by this variable.
+    return { args, stdin, env: { CLAUDECODE: "" } };
+  },
+
+  read(line, reply) {
+    const event = parseEvent(line);
+    if (at(event, "type") !== "result") return readMessage(event, reply);
+    readResult(event, reply);
+    reply.structured = at(event, "structured_output");
+    const input_tokens = sumAt(
+      event,
+      "usage.input_tokens",
+      "usage.cache_read_input_tokens",
+      "usage.cache_creation_input_tokens",
+    );
+    reply.usage = {
+      input_tokens,
+      output_tokens: sumAt(event, "usage.output_tokens"),
+      usd: numberAt(event, "total_cost_usd"),
+    };
+    for (const denial of listAt(event, "permission_denials")) {
+      const tool = textAt(denial, "tool_name") ?? "a tool";
+      if (tool === QUESTION_TOOL) reply.question ??= at(denial, "tool_input.questions.0") ?? at(denial, "tool_input");
+      else reply.denied = [...(reply.denied ?? []), tool];
+    }
+    return undefined;
+  },
+};
+
+/** Cursor's events have this shape too. */
+export function readMessage(event: unknown, reply: Reply): Activity | undefined {
+  reply.conversation = textAt(event, "session_id") ?? reply.conversation;
+  const part = at(event, "type") === "assistant" ? listAt(event, "message.content").at(-1) : undefined;
+  const [tool, said] = [textAt(part, "name"), textAt(part, "text")];
+  return tool ? { tool } : said ? { said } : undefined;
+}
+
+/** An API error comes with `subtype: "success"`, so `is_error` decides where it is given. */
+export function readResult(event: unknown, reply: Reply): void {
+  const subtype = textAt(event, "subtype") ?? "success";
+  reply.conversation = textAt(event, "session_id") ?? reply.conversation;
+  reply.text = textAt(event, "result") ?? "";
+  if (at(event, "is_error") === true || subtype !== "success")
+    reply.error = reply.text || listAt(event, "errors").join("\n") || subtype;
+}

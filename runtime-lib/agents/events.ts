@@ -1,0 +1,43 @@
+// CLIs print one JSON event a line. These read such outside data without trusting its shape.
+import { field } from "../values.js";
+import type { AgentRequest } from "./cli.js";
+
+export function parseEvent(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined; // CLIs print notices between their events.
+  }
+}
+
+/** The value at a dotted path. */
+export function at(event: unknown, path: string): unknown {
+  return path.split(".").reduce<unknown>((value, key) => field(value, key), event);
+}
+
+export function textAt(event: unknown, path: string): string | undefined {
+  const value = at(event, path);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function numberAt(event: unknown, path: string): number | undefined {
+  const value = at(event, path);
+  return typeof value === "number" ? value : undefined;
+}
+
+export function listAt(event: unknown, path: string): unknown[] {
+  const value = at(event, path);
+  return Array.isArray(value) ? value : [];
+}
+
+export const sumAt = (event: unknown, ...paths: string[]): number =>
+  paths.reduce((sum, path) => sum + (numberAt(event, path) ?? 0), 0);
+
+export const flag = (name: string, value: string | number | undefined): string[] =>
+  value === undefined || value === "" ? [] : [name, String(value)];
+
+/** For a CLI that has no flag for a system prompt, or for a schema. A conversation that goes on has had both. */
+export function inlinedPrompt({ systemPrompt, prompt, format, conversation }: AgentRequest): string {
+  const schema = format && `End with a message of JSON alone, matching this schema:\n${JSON.stringify(format.schema)}`;
+  return [conversation ? undefined : systemPrompt, prompt, schema].filter(Boolean).join("\n\n");
+}

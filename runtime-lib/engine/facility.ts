@@ -1,0 +1,17 @@
+import type { RunStatus } from "../api.js";
+import type { Environment } from "../environment.js";
+import type { Session } from "./session.js";
+
+/** Something around the steps that only some workflows have, such as a worktree. Others do not carry its code. */
+export interface Facility<Inputs = unknown> {
+  /** May refuse the run. Nothing has been written yet. */
+  admit?(environment: Environment, inputs: Inputs): void;
+  /** For `--resume` where there is no journal: the results of the steps that are known to be done, by path. */
+  seed?(): Map<string, unknown> | undefined;
+  /** Before the first step of each process. May refuse the run. */
+  open?(session: Session): void | Promise<void>;
+  /** A step has started or ended. */
+  changed?(session: Session): void;
+  /** The journal says how the run ended, so a failure here is only reported. */
+  close?(session: Session, status: RunStatus): void | Promise<void>;
+}

@@ -1,0 +1,146 @@
+import { join, relative, resolve } from "node:path";
+import type { AgentOptions, Reply } from "../agents/cli.js";
+import { converse, isBetweenCalls, type Restarts, type Talk } from "../agents/conversation.js";
+import type { AgentProgram } from "../agents/programs.js";
+import type { QuestionChannel } from "../agents/questions.js";
+import { earlierSummaries } from "../agents/summaries.js";
+import type { Attempt, Product, Task } from "../engine/action.js";
+import { StepError } from "../errors.js";
+import { readAnswer } from "../models/answer.js";
+import type { Price } from "../models/price.js";
+import { variablesOf } from "../processes/variables.js";
+import type { Validator } from "../validator.js";
+import { mapStrings } from "../values.js";
+import { replaceFile } from "../workspace/files.js";
+import { outOfScope, uncommitted } from "../workspace/scope.js";
+import { type Watch, watching } from "../workspace/watch.js";
+
+export interface AgentStep extends AgentProgram, AgentOptions {
+  prompt: string;
+  input?: unknown;
+  cwd?: string;
+  env?: Record<string, unknown>;
+  conversation?: string;
+  continuations?: number;
+  restarts?: Restarts;
+  questions?: QuestionChannel;
+  validate?: Validator;
+  price?: Price;
+  /** The agent is shown the summaries of the agent steps that have finished. */
+  summaries?: boolean;
+  /** Patterns of the paths that it may change, from its folder. */
+  allowedPaths?: RegExp[];
+  /** Patterns of the paths that it must not leave uncommitted. */
+  committedPaths?: RegExp[];
+  reset?: boolean;
+  exclusive?: string[];
+  /** The step's own folder, under the run's artifacts. */
+  folder?: string;
+}
+
+/** Hands a task to a coding agent. One without tools only answers, and has no workspace to watch. */
+export function agent<T>(step: AgentStep): Task<T> {
+  const { prompt, input, model, systemPrompt, conversation, cwd, validate } = step;
+  const env = step.env && variablesOf(step.env);
+  return {
+    kind: "agent",
+    effect: "local",
+    inputs: {
+      cli: step.program ?? step.cli.programs[0],
+      model,
+      prompt,
+      input,
+      system_prompt: systemPrompt,
+      conversation,
+      cwd,
+      env,
+    },
+    place: { cwd, env },
+    validate,
+    resultFrom: (stdout) => (step.format ? JSON.parse(stdout) : { summary: stdout.trim(), artifacts: [] }),
+    perform(attempt) {
+      if (step.allowedTools?.length === 0) return converse(attempt, talkOf<T>(step, attempt));
+      const settings = {
+        cwd,
+        reset: step.reset,
+        exclusive: step.exclusive,
+        isJudged: step.allowedPaths !== undefined,
+        isIntact: isBetweenCalls(attempt),
+      };
+      return watching(attempt, settings, async (watch) => {
+        const product = await converse(attempt, talkOf<T>(step, attempt, watch), { afresh: watch.wasReset });
+        const dirty = step.committedPaths && (await uncommitted(watch, step.committedPaths));
+        if (!dirty?.length) return product;
+        const message = `These files have to be committed when the agent ends: ${dirty.join(", ")}`;
+        throw new StepError({ name: "VerificationError", message, reason: "verification_failed" });
+      });
+    },
+  };
+}
+
+function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Product<T>> {
+  const { environment, run } = attempt;
+  const { cli, program, price, continuations, restarts, questions } = step;
+  const cwd = resolve(environment.cwd, step.cwd ?? "");
+  // `fix[2]/build` logs as `build-iter-2`.
+  const log =
+    run.artifacts &&
+    join(run.artifacts, "logs", attempt.path.replace(/^.*\[(\d+)\]\/([^/[]+)$/, "$2-iter-$1").replaceAll("/", "-"));
+  const logs = run.artifacts
+    ? [`${log}.jsonl`, ...(step.folder ? [join(run.artifacts, step.folder, "stream.log")] : [])]
+    : [];
+  const extraFolders = run.artifacts && relative(cwd, run.artifacts).startsWith("..") ? [run.artifacts] : [];
+  const env = variablesOf(step.env ?? {});
+  return {
+    call: { cli, program, price, logs },
+    request: {
+      ...step,
+      prompt: promptOf(step, attempt),
+      cwd,
+      env,
+      extraFolders,
+      takesQuestions: questions !== undefined,
+    },
+    continuations,
+    restarts,
+    questions,
+    async judge(reply) {
+      if (log)
+        replaceFile(`${log}.json`, `${JSON.stringify(mapStrings(reply, environment.secrets.redact), null, 2)}\n`);
+      const { changes = [] } = (await watch?.look()) ?? {};
+      const strays = watch && step.allowedPaths ? await outOfScope(watch, step.allowedPaths) : [];
+      const scope =
+        strays.length > 0
+          ? [`[scope_check] these changes are outside the allowed paths, and must be undone: ${strays.join(", ")}`]
+          : [];
+      const written = watch
+        ? changes.filter(({ after }) => after?.startsWith("100")).map(({ path }) => watch.fromFolder(path))
+        : [];
+      const artifacts = written.filter((path) => !path.startsWith("../")).sort();
+      try {
+        const product = { value: resultOf<T>(step, reply, artifacts), text: reply.text, artifacts, isVerified: true };
+        return { value: product, misses: [...scope, ...(await attempt.missesOf(product))] };
+      } catch (error) {
+        if (!(error instanceof StepError) || error.failure.reason !== "verification_failed") throw error;
+        return { misses: [...scope, error.message] };
+      }
+    },
+  };
+}
+
+function promptOf({ prompt, input, summaries }: AgentStep, attempt: Attempt): string {
+  const { feedback } = attempt;
+  return [
+    summaries && earlierSummaries(attempt),
+    prompt,
+    input !== undefined && `input:\n${JSON.stringify(input)}`,
+    feedback?.reason === "verification_failed" && `An earlier attempt at this was not accepted. ${feedback.message}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function resultOf<T>({ format, validate }: AgentStep, { text = "", structured }: Reply, artifacts: string[]): T {
+  if (!format || !validate) return { summary: text, artifacts } as T;
+  return readAnswer<T>(structured === undefined ? text : JSON.stringify(structured), format, validate);
+}

@@ -1,0 +1,44 @@
+import { AGENTS, type Feature } from "../../builtins/agents.js";
+import { allSteps } from "../../ir/walk.js";
+import { clisOf } from "../agents.js";
+import type { Rule } from "./rule.js";
+
+const FEATURES: Record<Feature, string> = {
+  effort: "a level of effort",
+  subagent: "a named subagent",
+  allowedTools: "a list of allowed tools",
+  disallowedTools: "a list of disallowed tools",
+  maxTurns: "a limit on turns",
+  questions: "a way to ask questions",
+};
+
+/** A restriction that a CLI would ignore is never dropped in silence. */
+export const agentsHonourTheirSettings: Rule = ({ workflow, analysis, diagnostics }) => {
+  for (const step of allSteps(workflow)) {
+    if (step.kind !== "agent") continue;
+    for (const cli of clisOf(step, analysis)) {
+      const { honours = [], permissionModes = [], takesToolPatterns } = AGENTS.get(cli) ?? {};
+      for (const [feature, what] of Object.entries(FEATURES) as [Feature, string][]) {
+        const setting = step[feature];
+        const tools = Array.isArray(setting?.value) ? setting.value : undefined;
+        // Each CLI has some way to take away all tools, or at least all that write.
+        if (!setting || tools?.length === 0) continue;
+        if (!honours.includes(feature)) diagnostics.add("setting-not-honoured", setting.span, { cli, what });
+        else if (!takesToolPatterns && tools?.some((tool) => tool.includes("("))) {
+          diagnostics.add("setting-not-honoured", setting.span, { cli, what: "patterns in the names of tools" });
+        }
+      }
+      const mode = step.permissionMode;
+      // Where the CLI is chosen at the start of a run, a mode that one lacks leaves that one at its stricter default.
+      if (mode && !permissionModes.includes(mode.value) && step.cli.kind === "literal") {
+        const details = {
+          key: "permission_mode",
+          expected: `one that ${cli} has`,
+          found: `\`${mode.value}\``,
+          help: `Use one of ${permissionModes.join(", ")}.`,
+        };
+        diagnostics.add("invalid-value", mode.span, details);
+      }
+    }
+  }
+};

@@ -1,0 +1,3 @@
+import type { DataFormat } from "../formats.js";
+
+export const runner: DataFormat = { looksLike: "runner", recognises: () => false, read: () => undefined };
