@@ -39,12 +39,13 @@ test("a crash before, in or after any line of the journal changes neither output
   timeout: 0,
 }, async () => {
   const project = new Project();
-  let [workflows, crashes] = [0, 0];
+  let [workflows, crashes, effects] = [0, 0, 0];
   const property = fc.asyncProperty(bodies, async (body) => {
     const run = await load(project, body, String(++workflows));
     const undisturbed = new Simulation(run, project.at("runs"));
     const { status, outputs } = await undisturbed.toEnd();
     fc.pre(undisturbed.lines <= MOST_LINES);
+    effects += undisturbed.effects.length;
     const hasFailed = status !== "success";
     const expected = { status, outputs, effects: comparable(undisturbed, hasFailed) };
 
@@ -59,5 +60,6 @@ test("a crash before, in or after any line of the journal changes neither output
     }
   });
   await fc.assert(property, { seed, numRuns, examples: [[lateFailure]], includeErrorInReport: true });
+  expect(effects, "the simulation sees the effects").toBeGreaterThan(numRuns);
   if (process.env.WFC_WORKFLOWS) console.log(`${numRuns} workflows, ${crashes} crashes`);
 });

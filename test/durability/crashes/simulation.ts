@@ -1,6 +1,6 @@
 // Runs a built script in this process, with its journal's writes and its effects under the test's control.
 import fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { RunOptions, RunResult } from "../../../runtime-lib/api.js";
 import { readHistory } from "../../../runtime-lib/journal/runs.js";
 
@@ -33,18 +33,22 @@ export class Simulation {
   ) {}
 
   async toEnd(): Promise<RunResult<unknown>> {
-    const { writeSync, writeFileSync } = fs;
+    const { openSync, writeSync } = fs;
     // Plain assignments, as spies would keep every call's arguments.
-    const originals = { writeSync, writeFileSync, fsyncSync: fs.fsyncSync, fdatasyncSync: fs.fdatasyncSync };
+    const originals = { openSync, writeSync, fsyncSync: fs.fsyncSync, fdatasyncSync: fs.fdatasyncSync };
+    let isEffect = false;
     Object.assign(fs, {
       fsyncSync() {},
       fdatasyncSync() {},
-      writeSync: (descriptor: number, bytes: Buffer) =>
-        bytes.includes('"sum"')
-          ? this.write(bytes, (part) => writeSync(descriptor, part))
-          : writeSync(descriptor, bytes),
-      writeFileSync: (path: string, content: string, options: fs.WriteFileOptions) =>
-        path === "effects" ? this.perform(content) : writeFileSync(path, content, options),
+      openSync: (path: string, flags: fs.OpenMode, mode?: fs.Mode) => {
+        isEffect = basename(path) === "effects";
+        return openSync(isEffect ? "/dev/null" : path, flags, mode);
+      },
+      writeSync: (descriptor: number, bytes: Buffer) => {
+        if (bytes.includes('"sum"')) return this.write(bytes, (part) => writeSync(descriptor, part));
+        if (isEffect) this.perform(bytes.toString());
+        return writeSync(descriptor, bytes);
+      },
     });
     try {
       let result = await this.command({});
