@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import type { OutputFile } from "../codegen/generate.js";
@@ -15,7 +15,7 @@ export interface BuildOptions {
 
 export async function build(
   file: string,
-  { output = `${basename(file).replace(/\.\w+$/, "")}.mjs`, dts, check }: BuildOptions,
+  { output = `${basename(resolve(file)).replace(/^\.|\.\w+$/g, "")}.mjs`, dts, check }: BuildOptions,
 ): Promise<number> {
   if (!/\.(mjs|m?ts)$/i.test(output) || /\.d\.m?ts$/i.test(output)) {
     throw new UsageError(

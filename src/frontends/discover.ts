@@ -1,25 +1,31 @@
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { startOf } from "../ir/source.js";
+import { RUNS_FOLDER } from "./flowai/project.js";
+import { formatOf, isDataFile, parseData } from "./read-any.js";
 import { holdsWorkflow } from "./runeflow/document.js";
-import { readSource } from "./sources.js";
+import { readSource, workflowOfFolder } from "./sources.js";
 
 /** Hidden folders are searched, since skills live in ones like `.runeflow`. */
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".wfc"];
+const WORKFLOW_NAME = /([\\/]workflow\.ya?ml|\.flow\.\w+|[\\/]workflows[\\/][^\\/]+\.json)$/i;
+/** Every workflow has one of these keys. Looking for them first spares parsing lock files and data sets. */
+const BODY_KEY = /\b(nodes|steps)["']?\s*:/;
 
 /** A file stands for itself, and a folder for the workflows anywhere under it. */
 export function findWorkflows(path: string, diagnostics: Diagnostics): string[] {
   const span = startOf({ path, text: "" });
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-    const found = workflowsUnder(path);
+    const own = workflowOfFolder(path);
+    const found = [...new Set([...(own ? [own] : []), ...workflowsUnder(path)])];
     if (found.length === 0)
       diagnostics.add("unreadable-file", span, {
         path,
         cause: "the folder holds no workflow",
-        help: "A workflow is a `.md` file with a ```runeflow fence.",
+        help: "A workflow is a `.md` file with a ```runeflow fence, or YAML or JSON with `nodes` or `steps`.",
       });
     return found;
   } catch (error) {
@@ -34,12 +40,30 @@ export function findWorkflows(path: string, diagnostics: Diagnostics): string[] 
 
 function workflowsUnder(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  // A workflow's runs hold worktrees, each with a copy of the whole project.
+  const isSkipped = (name: string) =>
+    SKIPPED_FOLDERS.includes(name) || (name === RUNS_FOLDER && workflowOfFolder(folder) !== undefined);
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) return SKIPPED_FOLDERS.includes(entry.name) ? [] : workflowsUnder(path);
-    if (!/\.(md|markdown)$/i.test(entry.name)) return [];
-    // A file that cannot be read may be a workflow, so it is checked, which says why.
-    const source = readSource(path, new Diagnostics());
-    return !source || holdsWorkflow(source) ? path : [];
+    if (entry.isDirectory()) return isSkipped(entry.name) ? [] : workflowsUnder(path);
+    return (isDataFile(path) ? isDataWorkflow(path) : isMarkdownWorkflow(path)) ? path : [];
   });
+}
+
+function isMarkdownWorkflow(path: string): boolean {
+  if (!/\.(md|markdown)$/i.test(path)) return false;
+  // A file that cannot be read may be a workflow, so it is checked, which says why.
+  const source = readSource(path, new Diagnostics());
+  return !source || holdsWorkflow(source);
+}
+
+/** Most YAML and JSON is other tools', so one that is broken counts only if it is named as workflows are. */
+function isDataWorkflow(path: string): boolean {
+  const isNamedSo = WORKFLOW_NAME.test(resolve(path));
+  const unheard = new Diagnostics();
+  const source = readSource(path, unheard);
+  if (!source) return isNamedSo;
+  if (!isNamedSo && !BODY_KEY.test(source.text)) return false;
+  const root = parseData(source, unheard);
+  return root.kind === "invalid" ? isNamedSo : formatOf(root, source) !== undefined;
 }

@@ -4,7 +4,7 @@ import type { Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { LIMITS } from "../limits.js";
 import { readAny } from "./read-any.js";
-import { readSource } from "./sources.js";
+import { readSource, workflowOfFolder } from "./sources.js";
 
 export type Reader<T> = (source: Source, loader: Loader) => T | undefined;
 
@@ -18,7 +18,7 @@ export class Loader {
   constructor(readonly diagnostics: Diagnostics) {}
 
   workflow(path: string, namedAt?: Span): Workflow | undefined {
-    return this.include(path, namedAt, readAny);
+    return this.include(workflowOfFolder(path) ?? path, namedAt, readAny);
   }
 
   /** Gives what `read` makes of the file. */

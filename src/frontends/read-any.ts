@@ -1,19 +1,34 @@
-import { startOf } from "../ir/source.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { type Source, startOf } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
-import { FORMATS } from "./formats.js";
+import { type DataFormat, FORMATS } from "./formats.js";
 import type { Reader } from "./loader.js";
 import { readWorkflow as readMarkdown } from "./runeflow/read.js";
+import { parseJsonTree } from "./shared/json.js";
 import { Region } from "./shared/region.js";
+import { describeStranger } from "./shared/strangers.js";
+import type { Node } from "./shared/tree.js";
 import { parseYaml } from "./shared/yaml.js";
 
-/** Tells a file's format from its name and content, and reads it. JSON is parsed as the YAML that it also is. */
+export const isDataFile = (path: string): boolean => /\.(ya?ml|json)$/i.test(path);
+
+export function parseData(source: Source, diagnostics: Diagnostics): Node {
+  if (/\.json$/i.test(source.path)) return parseJsonTree(source, diagnostics);
+  return parseYaml(new Region(source, 0, source.text), diagnostics);
+}
+
+export function formatOf(root: Node, source: Source): DataFormat | undefined {
+  return root.kind === "mapping" ? FORMATS.find((format) => format.recognises(root, source)) : undefined;
+}
+
+/** Tells a file's format from its name and content, and reads it. */
 export const readAny: Reader<Workflow> = (source, loader) => {
-  if (!/\.(ya?ml|json)$/i.test(source.path)) return readMarkdown(source, loader);
-  const root = parseYaml(new Region(source, 0, source.text), loader.diagnostics);
+  if (!isDataFile(source.path)) return readMarkdown(source, loader);
+  const root = parseData(source, loader.diagnostics);
   if (root.kind === "invalid") return undefined;
-  const format = root.kind === "mapping" ? FORMATS.find(({ recognises }) => recognises(root, source)) : undefined;
+  const format = formatOf(root, source);
   if (format && root.kind === "mapping") return format.read(root, source, loader);
-  const help = `wfc reads Markdown with a \`runeflow\` fence, ${FORMATS.map(({ looksLike }) => looksLike).join(", ")}.`;
-  loader.diagnostics.add("no-workflow", startOf(source), { cause: "it is in none of the formats", help });
+  const help = `wfc reads Markdown with a \`runeflow\` fence; ${FORMATS.map(({ looksLike }) => looksLike).join("; ")}.`;
+  loader.diagnostics.add("no-workflow", startOf(source), { cause: describeStranger(root), help });
   return undefined;
 };

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf, messageOf } from "../../runtime-lib/errors.js";
 import { nearest } from "../../runtime-lib/nearest.js";
@@ -6,6 +6,12 @@ import { readText } from "../../runtime-lib/read-text.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
 import { LIMITS } from "../limits.js";
+import { WORKFLOW_FILES } from "./flowai/project.js";
+
+/** The workflow file that a folder stands for, if `path` is such a folder. */
+export function workflowOfFolder(path: string): string | undefined {
+  return WORKFLOW_FILES.map((name) => join(path, name)).find((file) => existsSync(file));
+}
 
 /** A path that `source` names, as the user would name it. */
 export function besideSource(source: Source, path: string): string {
@@ -24,7 +30,7 @@ export function readSource(
     refuse("it is not UTF-8 text", "If it is a workflow, save it again with the encoding UTF-8.");
   try {
     const stats = statSync(path);
-    if (stats.isDirectory()) return refuse("it is a folder", "Name the workflow's file.");
+    if (stats.isDirectory()) return refuse("it is a folder", "Name a file in it.");
     if (!stats.isFile() && !stats.isFIFO()) return refuse("it is not a file", "Name the workflow's file.");
     if (stats.size > LIMITS.fileBytes) {
       return void diagnostics.add("limit-exceeded", namedAt, {

@@ -1,0 +1,73 @@
+// The project around a workflow: the folder that its runs start in, and the files that it names there.
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Name, Source, Span } from "../../ir/source.js";
+import type { Loader, Reader } from "../loader.js";
+
+export const WORKFLOW_FILES = ["workflow.yaml", "workflow.yml"];
+/** In the workflow's folder. */
+export const RUNS_FOLDER = "runs";
+
+const HOME_FOLDER = ".flowai-workflow";
+const LARGE_FILE_BYTES = 100 * 1024;
+
+const asText: Reader<string> = ({ text }) => text;
+
+export class Project {
+  /** From the current folder. */
+  private readonly root: string;
+  /** The workflow's folder, from the root. Empty if it is the root. */
+  readonly folder: string;
+
+  constructor(
+    source: Source,
+    private readonly loader: Loader,
+  ) {
+    const folder = dirname(resolve(source.path));
+    const root = rootAround(folder);
+    this.root = isAbsolute(source.path) ? root : relative("", root);
+    this.folder = relative(root, folder).replaceAll(sep, "/");
+  }
+
+  /** A path from the workflow's folder, as one from the root. */
+  inFolder(path: string): string {
+    return isAbsolute(path) || this.folder === "" ? path : `${this.folder}/${path}`;
+  }
+
+  has(path: string): boolean {
+    return existsSync(this.locate(path));
+  }
+
+  /** Gives a file's text, or reports why not. */
+  read(path: string, span: Span): string | undefined {
+    const text = this.loader.include(this.locate(path), span, asText);
+    if (text !== undefined && Buffer.byteLength(text) > LARGE_FILE_BYTES) {
+      this.loader.diagnostics.add("format-advice", span, {
+        message: `\`${path}\` is larger than ${LARGE_FILE_BYTES / 1024} KiB, and all of it is put in here.`,
+        help: "Name its path instead, so that the agent reads only what it needs.",
+      });
+    }
+    return text;
+  }
+
+  /** Only a warning, since a run may bring the script along. */
+  expectScript({ text, span }: Name): void {
+    if (this.has(text)) return;
+    this.loader.diagnostics.add("format-advice", span, {
+      message: `The project has no script \`${text}\`.`,
+      help: "Add it before the workflow runs. Its path starts from the project's root.",
+    });
+  }
+
+  private locate(path: string): string {
+    return isAbsolute(path) ? path : join(this.root, path);
+  }
+}
+
+/** Told from the workflow's own place where possible, so that a build gives the same script from any folder. */
+function rootAround(folder: string): string {
+  const lineage = [folder];
+  for (let at = folder; at !== dirname(at); at = dirname(at)) lineage.push(dirname(at));
+  const home = lineage.find((at) => basename(at) === HOME_FOLDER);
+  return home ? dirname(home) : (lineage.find((at) => existsSync(join(at, ".git"))) ?? process.cwd());
+}
