@@ -12,7 +12,7 @@ import type { Workflow } from "../workflow.js";
 import { type Invocation, parseArguments } from "./arguments.js";
 import { helpText } from "./help.js";
 import { explainEnding } from "./report.js";
-import { isTerminal, STDERR, STDIN, STDOUT, writeLine } from "./streams.js";
+import { isTerminal, logLine, STDERR, STDIN, STDOUT, writeLine } from "./streams.js";
 
 const EXIT = { success: 0, failed: 1, refused: 2, waiting: 3 };
 const SIGNAL_EXIT = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -99,5 +99,5 @@ async function audienceFor({ quiet, verbosity }: Invocation): Promise<Audience> 
     const { LiveDisplay } = await import("../progress/live.js");
     return { asker, verbosity, display: new LiveDisplay(process.stderr) };
   }
-  return { asker, verbosity, display: { paint: paintFor(false), print: (text) => writeLine(STDERR, text) } };
+  return { asker, verbosity, display: { paint: paintFor(false), print: logLine } };
 }

@@ -3,9 +3,27 @@ import { codeOf } from "../errors.js";
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
+let log = "";
+
+/** Writes to stderr once the run has nothing else to do: each write wakes the reader, which costs more than a quick step. */
+export function logLine(text: string): void {
+  if (log === "") setImmediate(flushLog);
+  log += `${text}\n`;
+}
+
+function flushLog(): void {
+  write(STDERR, log);
+  log = "";
+}
+
 /** Writes all of `text` before it returns. `process.stdout` may not, and takes longer to set up than a short run. */
 export function writeLine(descriptor: number, text: string): void {
-  const bytes = Buffer.from(`${text}\n`);
+  flushLog();
+  write(descriptor, `${text}\n`);
+}
+
+function write(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
