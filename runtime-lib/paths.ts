@@ -7,6 +7,17 @@ export function spellKey(key: string): string {
   return key.replace(/[%\]\p{Cc}]/gu, encodeURIComponent);
 }
 
+/** Spells any text as a step's id, with nothing in it that means something in a path. */
+export function spellId(id: string): string {
+  return id.replace(/[%/[\]=\p{Cc}]/gu, encodeURIComponent);
+}
+
+/** Whether `id` can be a path as it is: `--answer` can name it, and it seems to be inside none of `others`. */
+export function isPlainPath(id: string, others: ReadonlySet<string>): boolean {
+  const around = enclosingPaths(id);
+  return around.pop() === id && !around.some((outer) => others.has(outer)) && splitAssignment(`${id}=`)?.[0] === id;
+}
+
 /** The path without its items and rounds, as the compiler knows it: `fix[]/verify`. */
 export function patternOf(path: string): string {
   return path.replace(ITEM, "[]");

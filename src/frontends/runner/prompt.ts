@@ -1,0 +1,44 @@
+// What a step's agent is told. The texts that steps share are constants, so that a script holds each once.
+import type { Expression } from "../../ir/expressions.js";
+import type { Turn } from "./read.js";
+import type { Skill } from "./skills.js";
+
+export const CHECKPOINT = "scratch/workflow-state.json";
+export const DATA_FOLDERS = ["scratch", "artifacts", "memory"];
+
+/** Matches a message whose last line is the signal, with any Markdown emphasis or quoting around it. */
+export const BLOCKED = String.raw`(^|\n)[ \t>#*_${"`"}-]*BLOCKED[*_]*:.*\s*$`;
+
+const GROUND_RULES = `# How to work here
+
+The task and any skill were written for an agent with a virtual file system. You work in the project's root folder, with your ordinary tools.
+
+- Paths that begin with /scratch/, /artifacts/, /memory/, /workflows/ or /skills/ mean the folders of those names in the project root: /scratch/plan.md is ./scratch/plan.md.
+- A path that begins with /src/ means the project root itself: /src/README.md is ./README.md.
+- There is no \`context\` object. For \`context.vfs\`, read and write files. For \`context.github\`, use git and gh. For \`context.emit\`, say it in your reply.
+- Skip \`context.commit\`, and leave ${CHECKPOINT} alone: the workflow sees to both.
+- End with a short summary of what you did and which files you wrote. Later steps are shown it.
+- If you cannot do the task, or are told to signal \`blocked\`, make this the last line of your reply: \`BLOCKED: <reason>\`. That stops the workflow.`;
+
+const constantOf = ({ name }: Skill) => `skill_${name}`;
+
+export function sharedTexts(turns: Turn[]): Record<string, string> {
+  const skills = turns.flatMap(({ skill }) => (skill ? [[constantOf(skill), skill.text.trimEnd()]] : []));
+  return { ground_rules: GROUND_RULES, ...Object.fromEntries(skills) };
+}
+
+export function promptOf({ prompt: { text, span }, skill, mayCommit }: Turn): Expression {
+  const constant = (name: string): Expression => ({
+    kind: "member",
+    object: { kind: "variable", name: "const", span },
+    name: { text: name, span },
+    span,
+  });
+  const parts = [
+    ...(skill ? [`# Skill: ${skill.name}\n\nFollow these instructions exactly.\n\n`, constant(constantOf(skill))] : []),
+    `${skill ? "\n\n" : ""}# Task\n\n${text}\n\n`,
+    constant("ground_rules"),
+    ...(mayCommit ? [] : ["\n- Do not commit anything in this step."]),
+  ];
+  return { kind: "template", parts, span };
+}
