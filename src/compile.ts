@@ -5,24 +5,29 @@ import { checkBuildable } from "./codegen/buildable.js";
 import type { OutputFile } from "./codegen/generate.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
 import { Loader } from "./frontends/loader.js";
+import { readAny } from "./frontends/read-any.js";
+import type { Source } from "./ir/source.js";
 import type { Workflow } from "./ir/workflow.js";
 
 export interface Checked {
   diagnostics: Diagnostics;
   /** The real paths of the workflow and of all that it includes. */
   sources: ReadonlySet<string>;
+  included: Loader["included"];
   /** Absent if there are errors. */
   typed?: { workflow: Workflow; analyses: Analyses };
 }
 
-export async function checkFile(path: string): Promise<Checked> {
+/** `prepare` may change the file's text before it is read. */
+export async function checkFile(path: string, prepare?: (source: Source) => Source): Promise<Checked> {
   const diagnostics = new Diagnostics();
   const loader = new Loader(diagnostics);
-  const workflow = loader.workflow(path);
+  const workflow = loader.workflow(path, undefined, prepare && ((source) => readAny(prepare(source), loader)));
   const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
   return {
     diagnostics,
     sources: loader.files,
+    included: loader.included,
     typed: workflow && analyses && !diagnostics.hasErrors ? { workflow, analyses } : undefined,
   };
 }

@@ -1,15 +1,23 @@
 import { describe, expect, test } from "vitest";
 import { buildFile, checkFile } from "../src/compile.js";
+import { convertFile } from "../src/convert.js";
 import { CATALOGUE } from "../src/diagnostics/catalogue/index.js";
 import { diagnosticsPage, exampleFiles } from "../src/diagnostics/explain.js";
+import { WRITERS } from "../src/frontends/writers.js";
 import { Project } from "./support/project.js";
 
-describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild }) => {
+describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, onlyInImport }) => {
   async function codesOf(text) {
     const name = example.file ?? "skill.md";
     const file = new Project({ [name]: text, ...example.files }).at(name);
-    const { diagnostics } = await (onlyInBuild ? buildFile(file, "skill.mjs") : checkFile(file));
+    const { diagnostics } = await examine(file);
     return diagnostics.list().map((diagnostic) => diagnostic.code);
+  }
+
+  async function examine(file) {
+    if (!onlyInImport) return onlyInBuild ? buildFile(file, "skill.mjs") : checkFile(file);
+    const writer = await WRITERS[onlyInImport.to]();
+    return convertFile(file, writer, writer.usualPath, onlyInImport);
   }
 
   test("its wrong example draws it and nothing else", async () => {

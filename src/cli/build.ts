@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { messageOf } from "../../runtime-lib/errors.js";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import type { OutputFile } from "../codegen/generate.js";
 import { buildFile } from "../compile.js";
 import { realPath } from "../frontends/loader.js";
 import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
+import { writeFiles } from "./write-files.js";
 
 export interface BuildOptions {
   output?: string;
@@ -38,12 +38,7 @@ export async function build(
     );
     return stale ? EXIT.failure : EXIT.success;
   }
-  try {
-    writeAll(files);
-  } catch (error) {
-    tell(`Cannot write ${output}: ${messageOf(error)}`);
-    return EXIT.failure;
-  }
+  if (!writeFiles(files, output)) return EXIT.failure;
   tell(`Built ${output} (${Math.ceil(statSync(output).size / 1024)} KB).`);
   return EXIT.success;
 }
@@ -54,21 +49,4 @@ function isCurrent({ path, text }: OutputFile): boolean {
     statSync(path, { throwIfNoEntry: false })?.isFile() === true &&
     readFileSync(path, "utf8").replaceAll("\r\n", "\n") === text
   );
-}
-
-/** All files are written in full before any takes the place of an old one. */
-function writeAll(files: OutputFile[]): void {
-  const staged = files.map(({ path, text }) => {
-    const target = realPath(path);
-    return { target, text, temporary: join(dirname(target), `.${basename(target)}.${process.pid}.tmp`) };
-  });
-  try {
-    for (const { target, text, temporary } of staged) {
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(temporary, text, { mode: text.startsWith("#!") ? 0o777 : 0o666 });
-    }
-    for (const { target, temporary } of staged) renameSync(temporary, target);
-  } finally {
-    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
-  }
 }

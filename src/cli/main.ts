@@ -1,9 +1,11 @@
 import { Command, CommanderError, Option } from "commander";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { DEFAULT_RUNS_FOLDER } from "../../runtime-lib/journal/runs.js";
+import { WRITERS } from "../frontends/writers.js";
 import { packageVersion } from "../package-root.js";
 import type { BuildOptions } from "./build.js";
 import type { CheckOptions } from "./check.js";
+import type { ImportOptions } from "./import.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 /** Runs the command line, and gives the exit code. Each command's code is loaded only when it is called. */
@@ -39,6 +41,19 @@ export async function main(args: string[]): Promise<number> {
     .addOption(new Option("--format <format>", "how to report").choices(["pretty", "json", "github"]).default("pretty"))
     .action(async (paths: string[], options: CheckOptions) =>
       finish(await (await import("./check.js")).check(paths, options)),
+    );
+
+  const targets = Object.keys(WRITERS);
+  wfc
+    .command("import")
+    .description("convert a workflow to another format, or make one of a plain Markdown skill")
+    .argument("<file>", "the workflow")
+    .addOption(new Option("--to <format>", "the format to write").choices(targets).default(targets[0]))
+    .option("-o, --output <file>", "where to write it (default: stdout)")
+    .option("--force", "replace the output if it exists")
+    .option("--lossy", "leave out what the format cannot say, and note that in the output")
+    .action(async (file: string, options: ImportOptions) =>
+      finish(await (await import("./import.js")).importFile(file, options)),
     );
 
   wfc

@@ -21,6 +21,8 @@ export interface Definition<Details> {
   example: Example;
   /** `check` passes the workflow, and only `build` reports this. */
   onlyInBuild?: true;
+  /** Only `import` reports this, and the example needs these options. */
+  onlyInImport?: { to: string; lossy?: true };
 }
 
 export const define = <Details = void>(definition: Definition<Details>) => definition;

@@ -15,14 +15,18 @@ export class Loader {
   /** The real paths of all files read so far. */
   readonly files = new Set<string>();
 
+  /** The path of each included file, by the place that names it. */
+  readonly included = new Map<Span, string>();
+
   constructor(readonly diagnostics: Diagnostics) {}
 
-  workflow(path: string, namedAt?: Span): Workflow | undefined {
-    return this.include(workflowOfFolder(path) ?? path, namedAt, readAny);
+  workflow(path: string, namedAt?: Span, read = readAny): Workflow | undefined {
+    return this.include(workflowOfFolder(path) ?? path, namedAt, read);
   }
 
   /** Gives what `read` makes of the file. */
   include<T>(path: string, namedAt: Span | undefined, read: Reader<T>): T | undefined {
+    if (namedAt) this.included.set(namedAt, path);
     const key = realPath(path);
     const results = this.results.get(read) ?? new Map<string, unknown>();
     this.results.set(read, results);

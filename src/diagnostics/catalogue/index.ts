@@ -1,6 +1,7 @@
 import type { Definition } from "../define.js";
 import { AGENT_STEPS } from "./agents.js";
 import { COMMANDS } from "./commands.js";
+import { CONVERSION } from "./conversion.js";
 import { DECLARATIONS } from "./declarations.js";
 import { FLOW } from "./flow.js";
 import { DATA_FORMATS } from "./formats.js";
@@ -15,9 +16,19 @@ export const SECTIONS = {
   Commands: COMMANDS,
   Agents: AGENT_STEPS,
   "YAML and JSON formats": DATA_FORMATS,
+  Conversion: CONVERSION,
 };
 
-const ALL = { ...SYNTAX, ...DECLARATIONS, ...TYPES, ...FLOW, ...COMMANDS, ...AGENT_STEPS, ...DATA_FORMATS };
+const ALL = {
+  ...SYNTAX,
+  ...DECLARATIONS,
+  ...TYPES,
+  ...FLOW,
+  ...COMMANDS,
+  ...AGENT_STEPS,
+  ...DATA_FORMATS,
+  ...CONVERSION,
+};
 
 export type Code = keyof typeof ALL;
 export type DetailsOf<C extends Code> = Parameters<(typeof ALL)[C]["describe"]>[0];

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { convertFile } from "../convert.js";
+import { realPath } from "../frontends/loader.js";
+import { type Target, WRITERS } from "../frontends/writers.js";
+import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
+import { writeFiles } from "./write-files.js";
+
+export interface ImportOptions {
+  to: Target;
+  output?: string;
+  force?: boolean;
+  lossy?: boolean;
+}
+
+export async function importFile(file: string, { to, output, force, lossy }: ImportOptions): Promise<number> {
+  const writer = await WRITERS[to]();
+  const { extension, usualPath } = writer;
+  if (output !== undefined && !extension.test(output)) {
+    throw new UsageError(
+      `A ${to} file ends in ${extname(usualPath)}, but the output is ${basename(output)}. Rename it, or choose its format with --to.`,
+    );
+  }
+  if (output !== undefined && existsSync(output) && !force)
+    throw new UsageError(`${output} exists. Pass --force to replace it.`);
+
+  const { diagnostics, sources, text } = await convertFile(file, writer, output ?? usualPath, { lossy });
+  await tellDiagnostics(diagnostics);
+  if (text === undefined) return EXIT.failure;
+  if (output === undefined) {
+    print(text.replace(/\n$/, ""));
+    return EXIT.success;
+  }
+  // The result may still include that file, and with --lossy it holds less than the workflow did.
+  if (sources.has(realPath(output))) throw new UsageError(`${output} is part of the workflow. Choose another output.`);
+  if (!writeFiles([{ path: output, text }], output)) return EXIT.failure;
+  tell(`Wrote ${output}.`);
+  return EXIT.success;
+}

@@ -1,0 +1,39 @@
+// `wfc import`: text → IR → text in another format.
+import { basename } from "node:path";
+import { checkFile } from "./compile.js";
+import type { Diagnostics } from "./diagnostics/diagnostics.js";
+import { positionOf } from "./diagnostics/position.js";
+import { adoptPlainSkill } from "./frontends/runeflow/write/plain-skill.js";
+import { commentsOf } from "./frontends/shared/comments.js";
+import type { Conversion, Writer } from "./frontends/writer.js";
+
+export interface Converted {
+  diagnostics: Diagnostics;
+  /** The real paths of the workflow and of all that it includes. */
+  sources: ReadonlySet<string>;
+  /** Absent if the workflow has errors, or if something would be lost. */
+  text?: string;
+}
+
+/** Writes nothing. With `lossy`, what the format cannot say is left out, and noted in the text. */
+export async function convertFile(
+  path: string,
+  writer: Writer,
+  out: string,
+  { lossy = false } = {},
+): Promise<Converted> {
+  const { diagnostics, sources, included, typed } = await checkFile(path, adoptPlainSkill);
+  const analysis = typed?.analyses.get(typed.workflow);
+  if (!typed || !analysis) return { diagnostics, sources };
+  const { workflow } = typed;
+
+  const notes = new Set<string>();
+  const lose: Conversion["lose"] = (span, what, why) => {
+    diagnostics.add(lossy ? "lost-in-conversion" : "cannot-convert", span, { what, why });
+    const place = `${basename(span.source.path)}:${positionOf(span.source, span.start).line}`;
+    notes.add(`Lost in conversion from ${place}: ${what}. ${why}`.replace(/\s+/g, " "));
+  };
+  const text = writer.write({ workflow, analysis, out, included, comments: commentsOf(workflow), lose });
+  if (diagnostics.hasErrors) return { diagnostics, sources };
+  return { diagnostics, sources, text: notes.size > 0 ? writer.annotate(text, [...notes]) : text };
+}
