@@ -19,8 +19,7 @@ export function findWorkflows(path: string, diagnostics: Diagnostics): string[] 
   const span = startOf({ path, text: "" });
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-    const own = workflowOfFolder(path);
-    const found = [...new Set([...(own ? [own] : []), ...workflowsUnder(path)])];
+    const found = workflowsUnder(path, workflowOfFolder(path));
     if (found.length === 0)
       diagnostics.add("unreadable-file", span, {
         path,
@@ -38,7 +37,8 @@ export function findWorkflows(path: string, diagnostics: Diagnostics): string[] 
   }
 }
 
-function workflowsUnder(folder: string): string[] {
+/** `own` is the file that the folder was named for, which counts whatever it holds. */
+function workflowsUnder(folder: string, own?: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   // A workflow's runs hold worktrees, each with a copy of the whole project.
   const isSkipped = (name: string) =>
@@ -46,6 +46,7 @@ function workflowsUnder(folder: string): string[] {
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return isSkipped(entry.name) ? [] : workflowsUnder(path);
+    if (path === own) return path;
     return (isDataFile(path) ? isDataWorkflow(path) : isMarkdownWorkflow(path)) ? path : [];
   });
 }

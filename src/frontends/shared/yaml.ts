@@ -1,5 +1,6 @@
-import { isAlias, isMap, isScalar, isSeq, parseDocument, visit, type Node as YamlNode } from "yaml";
+import { isAlias, isCollection, isMap, isScalar, isSeq, parseDocument, visit, type Node as YamlNode } from "yaml";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import { spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
 import { LIMITS, LimitExceeded } from "../../limits.js";
 import type { Region } from "./region.js";
@@ -43,13 +44,19 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
       });
       return { kind: "invalid", span };
     }
-    if (isSeq(node)) return { kind: "list", items: node.items.map(child), span };
+    // The library lets a block run on over the blank lines and comments after it.
+    const upTo = (last: Node | undefined) =>
+      last && isCollection(node) && !node.flow && last.span.end > span.start ? spanning(span, last.span) : span;
+    if (isSeq(node)) {
+      const items = node.items.map(child);
+      return { kind: "list", items, span: upTo(items.at(-1)) };
+    }
     if (isMap(node)) {
       const pairs = node.items.map(({ key, value }): Pair => {
         const name = child(key);
         return { key: { text: name.kind === "scalar" ? name.text.value : "", span: name.span }, value: child(value) };
       });
-      return { kind: "mapping", pairs: withMerges(pairs), span };
+      return { kind: "mapping", pairs: withMerges(pairs), span: upTo(pairs.at(-1)?.value) };
     }
     const text = isScalar(node) ? (node.source ?? "") : "";
     const value = isScalar(node) ? asJsonScalar(node.value, text) : null;
