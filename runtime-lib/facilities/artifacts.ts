@@ -57,14 +57,19 @@ function stateOf({ id, journal, environment }: Session, ids: string[], status: R
   const skipped = new Set([...history.skipped].map(idOf));
   const node = (name: string, pasts: StepHistory[]) => {
     const past = pasts.at(-1);
-    const conversation = past?.notes?.get(`conversation ${past.start.attempt}`);
+    const conversation = journal.unpack(past?.notes?.get(`conversation ${past.start.attempt}`));
+    const reply = field(conversation, "reply");
+    const hasAsked = field(conversation, "isPosted") === true && past?.finish?.status !== "failed";
+    // Once a run has succeeded, nothing is still to come.
+    const isSkipped = !past && (skipped.has(name) || status === "success");
     return {
-      status: skipped.has(name) ? "skipped" : statusOf(history, past),
+      status: isSkipped ? "skipped" : hasAsked ? "waiting" : statusOf(history, past),
+      question: hasAsked ? field(reply, "question") : undefined,
       started_at: past && isoOf(past.startedAt),
       completed_at: isoOf(past?.finish?.at),
       error: past?.finish?.error?.message,
       cost_usd: pasts.reduce((sum, { start }) => sum + (history.spent(start.path).usd ?? 0), 0),
-      session_id: field(field(journal.unpack(conversation), "reply"), "conversation"),
+      session_id: field(reply, "conversation"),
     };
   };
   return {

@@ -27,11 +27,12 @@ export function gate<T extends { answer: unknown }>({ prompt, ...settings }: Gat
     inputs: { prompt, choices },
     async perform(attempt) {
       const answer = await attempt.ask({ prompt, choices }, { ...settings, choices });
-      if (settings.saveTo) writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${text(answer)}\n`);
-      if (settings.rejectOn?.includes(text(answer))) {
+      const said = text(answer).trim();
+      if (settings.saveTo) writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${said}\n`);
+      if (settings.rejectOn?.includes(said)) {
         throw new StepError({
           name: "Rejected",
-          message: `The answer was "${text(answer)}".`,
+          message: `The answer was "${said}".`,
           reason: "verification_failed",
           permanent: true,
         });

@@ -20,20 +20,15 @@ export const fileMerge: Tool<{ into: string; from: Record<string, string> }> = {
   },
 };
 
-/** Reads a frontmatter field from a Markdown file, or from the first one in a folder that has it. */
+/** Reads a frontmatter field from a Markdown file, or from the newest one in a folder that has it. */
 export const fileField: Tool<{ path: string; field: string }> = {
   name: "file.field",
   effect: "none",
   run({ path, field: name }, { environment: { cwd } }) {
     const target = resolve(cwd, path);
+    if (!existsSync(target)) throw new Error(`${path} does not exist, so it has no "${name}".`);
     const isFolder = statSync(target).isDirectory();
-    const files = isFolder
-      ? readdirSync(target)
-          .filter((file) => file.endsWith(".md"))
-          .sort()
-          .map((file) => join(target, file))
-      : [target];
-    for (const file of files) {
+    for (const file of isFolder ? markdownByAge(target) : [target]) {
       const value = frontmatterOf(readText(file)).get(name);
       if (value) return { value };
     }
@@ -44,3 +39,16 @@ export const fileField: Tool<{ path: string; field: string }> = {
     return { value: text(value) };
   },
 };
+
+/** Newest first: a loop's rounds share a folder, and what an earlier one left must not speak for the last. */
+function markdownByAge(folder: string): string[] {
+  return readdirSync(folder)
+    .sort()
+    .flatMap((name) => {
+      const file = join(folder, name);
+      const stats = name.endsWith(".md") ? statSync(file, { throwIfNoEntry: false }) : undefined;
+      return stats?.isFile() ? { file, writtenAt: stats.mtimeMs } : [];
+    })
+    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .map(({ file }) => file);
+}
