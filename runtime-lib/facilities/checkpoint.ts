@@ -8,24 +8,37 @@ import { field, text } from "../values.js";
 import { replaceFile } from "../workspace/files.js";
 
 /**
- * Keeps a file that says which agent steps are done. It is a view of the journal, and is read back only
+ * Keeps a file that says which agent steps are done. It is a view of the journal, and says what is done only
  * where there is no journal at all, as in a fresh clone.
  */
 export function checkpoint(file: string, workflow: string): Facility {
   let written: string | undefined;
+  /** Summaries taken from the file. They stay in it while the journal catches up, so that no commit sets it back. */
+  let inherited: [id: string, summary: string][] = [];
+  let firstStart = Number.POSITIVE_INFINITY;
+
+  /** Gives what the file holds, if it is about this workflow. */
+  function read(): unknown {
+    const state: unknown = existsSync(file) ? JSON.parse(readText(file)) : undefined;
+    return field(state, "workflow") === workflow ? state : undefined;
+  }
+
+  function keepStartOf(state: unknown): void {
+    firstStart = Date.parse(text(field(state, "startedAt"))) || firstStart;
+  }
 
   function write({ journal, environment }: Session): void {
     const { history } = journal;
-    const done = finishedSummaries({ history, unpack: (packed) => journal.unpack(packed) });
+    const done = new Map([...inherited, ...finishedSummaries({ history, unpack: (packed) => journal.unpack(packed) })]);
     const current = [...history.steps.values()].findLast(
-      ({ start, finish }) => start.kind === "agent" && finish?.status !== "success",
+      ({ start }) => start.kind === "agent" && !done.has(start.path),
     );
     const state = {
       workflow,
-      startedAt: new Date(history.header?.at ?? 0).toISOString(),
-      completedSteps: done.map(([path]) => path),
+      startedAt: new Date(Math.min(firstStart, history.header?.at ?? 0)).toISOString(),
+      completedSteps: [...done.keys()],
       currentStep: current?.start.path ?? null,
-      outputs: Object.fromEntries(done.map(([path, summary]) => [path, environment.secrets.redact(summary)])),
+      outputs: Object.fromEntries(Array.from(done, ([id, summary]) => [id, environment.secrets.redact(summary)])),
     };
     const json = `${JSON.stringify(state, null, 2)}\n`;
     if (json !== written) replaceFile(file, json);
@@ -34,18 +47,25 @@ export function checkpoint(file: string, workflow: string): Facility {
 
   return {
     seed() {
-      if (!existsSync(file)) return undefined;
       let state: unknown;
       try {
-        state = JSON.parse(readText(file));
+        state = read();
       } catch (error) {
         throw new Refusal(`Cannot resume from ${file}: ${messageOf(error)}`);
       }
       const steps: unknown = field(state, "completedSteps");
-      if (field(state, "workflow") !== workflow || !Array.isArray(steps)) return undefined;
-      return new Map(
-        steps.map((id) => [text(id), { summary: text(field(field(state, "outputs"), text(id))), artifacts: [] }]),
-      );
+      if (!Array.isArray(steps)) return undefined;
+      keepStartOf(state);
+      inherited = steps.map((id) => [text(id), text(field(field(state, "outputs"), text(id)))]);
+      return new Map(inherited.map(([id, summary]) => [id, { summary, artifacts: [] }]));
+    },
+    open({ journal }) {
+      try {
+        // A run that began from the file is older than its journal.
+        if (journal.history.steps.size > 0) keepStartOf(read());
+      } catch {
+        // The file is written anew from the journal.
+      }
     },
     changed: write,
     close(session) {

@@ -1,32 +1,62 @@
 import { nulList } from "./git.js";
 import type { Change, Snapshot, Workspace } from "./workspace.js";
 
-/**
- * Commits what a step changed, and nothing that was pending before it. A file that had pending edits of the user's
- * is left out whole. `also` goes in with it, if there is anything to commit.
- */
+/** One go of an agent step at the workspace. */
+interface Go {
+  before: Snapshot;
+  changes: Change[];
+}
+
+export interface CommitRequest {
+  paths: ReadonlySet<string>;
+  /** What agents have done in this run, oldest first. */
+  goes: Go[];
+  /** Files that go in whoever changed them. */
+  also: string[];
+  message: string;
+}
+
+/** Commits those of `paths` whose uncommitted edits are all agents' work. A file with any of the user's is left out whole. */
 export async function commitChanges(
   workspace: Workspace,
-  before: Snapshot,
-  changes: Change[],
-  message: string,
-  also: string[],
+  { paths, goes, also, message }: CommitRequest,
 ): Promise<{ leftOut: string[]; isMade: boolean }> {
   if (!workspace.isRepository) return { leftOut: [], isMade: false };
   const { repository: git } = workspace;
   const now = await workspace.snapshot();
-  const pathsOf = async (from: string | undefined, to: string) =>
-    new Set((await workspace.changes(from, to)).map(({ path }) => path));
-  const [pending, uncommitted] = await Promise.all([pathsOf(before.head, before.tree), pathsOf(now.head, now.tree)]);
-  const paths = changes.map(({ path }) => path).filter((path) => uncommitted.has(path));
-  const own = paths.filter((path) => !pending.has(path));
+  const uncommitted = await workspace.changes(now.head, now.tree);
+  const candidates = uncommitted.filter(({ path }) => paths.has(path) && !also.includes(path));
+  const leftOut = await editedByOthers(workspace, candidates, goes);
+  const own = uncommitted
+    .map(({ path }) => path)
+    .filter((path) => also.includes(path) || (paths.has(path) && !leftOut.has(path)));
   if (own.length > 0) {
-    own.push(...also.filter((path) => uncommitted.has(path)));
     const pathspec = ["--pathspec-from-file=-", "--pathspec-file-nul"];
     const options = { input: nulList(own.map((path) => `:(literal)${path}`)), withHooks: true };
-    await git.text(["update-index", "--add", "--remove", "-z", "--stdin"], { input: nulList(own) });
+    // A deleted file stays in the index until the commit, which has to find it there.
+    const present = new Set(uncommitted.flatMap(({ path, after }) => (after ? path : [])));
+    const input = nulList(own.filter((path) => present.has(path)));
+    await git.text(["update-index", "--add", "--replace", "-z", "--stdin"], { input });
     // `--only` leaves whatever else is staged as it is.
     await git.text(["commit", "--quiet", "--only", "--message", message, ...pathspec], options);
   }
-  return { leftOut: paths.filter((path) => pending.has(path)), isMade: own.length > 0 };
+  return { leftOut: [...leftOut], isMade: own.length > 0 };
+}
+
+/** Follows each file back through the goes. It is the agents' if that leads, without a break, to a committed state. */
+async function editedByOthers(workspace: Workspace, uncommitted: Change[], goes: Go[]): Promise<Set<string>> {
+  const others = new Set(uncommitted.map(({ path }) => path));
+  const states = new Map(uncommitted.map(({ path, after }) => [path, after]));
+  for (const { before, changes } of goes.toReversed()) {
+    const touched = changes.filter(({ path }) => states.has(path));
+    if (touched.length === 0) continue;
+    const pending = new Set((await workspace.changes(before.head, before.tree)).map(({ path }) => path));
+    for (const change of touched) {
+      const isUnbroken = states.get(change.path) === change.after;
+      if (isUnbroken && pending.has(change.path)) states.set(change.path, change.before);
+      else states.delete(change.path);
+      if (isUnbroken && !pending.has(change.path)) others.delete(change.path);
+    }
+  }
+  return others;
 }
