@@ -1,6 +1,7 @@
 import type { Limits } from "./engine/budget.js";
 import type { Facility } from "./engine/facility.js";
 import type { Scope } from "./engine/scope.js";
+import type { History } from "./journal/history.js";
 import type { Validator } from "./validator.js";
 
 export interface InputSpec {
@@ -22,6 +23,14 @@ export interface AnswerRule {
   validate?: Validator;
 }
 
+export interface GateSpec extends AnswerRule {
+  path: string;
+  /** For gates that get their paths only as the run goes: whether `path` has their form. */
+  matches?(path: string): boolean;
+  /** Whether the run cannot come to ask at `path`, given answers for the paths in `answered`. */
+  isOutOfReach?(path: string, history: History, answered: string[]): boolean;
+}
+
 /** What a called workflow has too. */
 export interface Signature {
   name: string;
@@ -33,7 +42,9 @@ export interface Signature {
 export interface Meta extends Signature {
   description?: string;
   inputs: InputSpec[];
-  gates?: (AnswerRule & { path: string })[];
+  /** Reads `--input`, where that is not an object of the inputs. */
+  readInputs?(flag: string, argument: string | undefined): Record<string, unknown>;
+  gates?: GateSpec[];
   /** The steps with `cache=false`. */
   unrepeatable?: { path: string; revision: string }[];
   keys?: { variable: string; provider: string }[];

@@ -41,7 +41,8 @@ export function acceptDecision(path: string, answer: unknown, validate?: Validat
   return { result: conform(result, validate, refuse) };
 }
 
-export const gateAt = ({ gates }: Meta, path: string) => gates?.find((gate) => gate.path === patternOf(path));
+export const gateAt = ({ gates }: Meta, path: string) =>
+  gates?.find((gate) => gate.matches?.(path) ?? gate.path === patternOf(path));
 
 /** The result of the gate at `path`, if it has one and is not to be asked again. */
 export function standingAnswer({ history }: Recorded, path: string, { rerun = [] }: RunOptions) {
@@ -53,13 +54,18 @@ export function standingAnswer({ history }: Recorded, path: string, { rerun = []
 /** Refuses, before anything is written, an answer that could never be used. */
 export function vetAnswers(meta: Meta, options: RunOptions, run: Recorded, secrets: Secrets): void {
   const { steps, waiting } = run.history;
-  for (const [path, answer] of Object.entries(options.answers ?? {})) {
+  const { answers = {} } = options;
+  for (const [path, answer] of Object.entries(answers)) {
     const [gate, past] = [gateAt(meta, path), steps.get(path)];
     if (!gate && past && isUnsettled(past) && !GROUP_KINDS.includes(past.start.kind)) {
       acceptDecision(path, answer);
       continue;
     }
-    if (!gate || !itemsOf(path).every((item) => mayExist(item, run, secrets))) {
+    if (
+      !gate ||
+      gate.isOutOfReach?.(path, run.history, Object.keys(answers)) ||
+      !itemsOf(path).every((item) => mayExist(item, run, secrets))
+    ) {
       const known = (waiting.length > 0 ? waiting : (meta.gates ?? [])).map((other) => other.path);
       const hint = known.length > 0 ? ` There are: ${known.slice(0, 20).join(", ")}.` : "";
       throw new Refusal(`${path} names no gate and no interrupted step.${hint}`);

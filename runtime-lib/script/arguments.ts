@@ -45,7 +45,9 @@ export function parseArguments(args: string[], meta: Meta): Invocation {
   });
   const hasInputs = whole !== undefined || entries.length > 0;
   return {
-    inputs: hasInputs ? { ...readObject("--input", whole), ...Object.fromEntries(entries) } : undefined,
+    inputs: hasInputs
+      ? { ...(meta.readInputs ?? readObject)("--input", whole), ...Object.fromEntries(entries) }
+      : undefined,
     options: {
       runId: last("run-id"),
       resume: given.has("resume") ? last("resume") || true : undefined,
@@ -143,7 +145,7 @@ function readObject(flag: string, argument: string | undefined): Record<string, 
   throw new Refusal(`${flag} must be a JSON object, such as '{"name": "value"}'.`);
 }
 
-function readJson(flag: string, argument: string): unknown {
+export function readJson(flag: string, argument: string): unknown {
   try {
     return JSON.parse(argument.startsWith("@") ? readText(argument === "@-" ? 0 : argument.slice(1)) : argument);
   } catch (error) {

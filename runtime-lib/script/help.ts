@@ -31,11 +31,8 @@ export function helpText(meta: Meta, command: string): string {
 type Row = [string, string];
 
 function inputRow({ name, type, required, default: fallback, description }: InputSpec, flag: string | undefined): Row {
-  const standing = required
-    ? "Required."
-    : fallback === undefined
-      ? "Optional."
-      : `Default: ${JSON.stringify(fallback)}`;
+  const standing =
+    fallback !== undefined ? `Default: ${JSON.stringify(fallback)}` : required ? "Required." : "Optional.";
   return [
     flag ? `--${flag} <${type}>` : `${name}: ${type} (in --input)`,
     [description?.trim(), standing].filter(Boolean).join(" "),

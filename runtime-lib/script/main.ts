@@ -17,10 +17,18 @@ import { isTerminal, logLine, STDERR, STDIN, STDOUT, writeLine } from "./streams
 const EXIT = { success: 0, failed: 1, refused: 2, waiting: 3 };
 const SIGNAL_EXIT = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
+type Loadable<Inputs, Outputs> = Workflow<Inputs, Outputs> | Promise<Workflow<Inputs, Outputs>>;
+
 /** Runs the workflow as a command, if the module at `url` is the one that Node was started with. */
 export function startIfMain<Inputs, Outputs>(workflow: Workflow<Inputs, Outputs>, url: string): void {
-  const script = process.argv[1];
-  if (script === undefined || !isSameFile(script, fileURLToPath(url))) return;
+  if (isMain(url)) start(workflow);
+}
+
+export const isMain = (url: string): boolean => isSameFile(process.argv[1] ?? "", fileURLToPath(url));
+
+/** Runs the workflow as a command, and ends the process. */
+export function start<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>): void {
+  const script = process.argv[1] ?? "";
   const shortPath = relative("", script);
   const command = `node ${shellQuote(shortPath.startsWith("../..") ? script : shortPath)}`;
   main(workflow, process.argv.slice(2), command).then(
@@ -41,10 +49,11 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 async function main<Inputs, Outputs>(
-  workflow: Workflow<Inputs, Outputs>,
+  loadable: Loadable<Inputs, Outputs>,
   args: string[],
   command: string,
 ): Promise<number> {
+  const workflow = await loadable;
   const invocation = parseArguments(args, workflow.meta);
   const { inputs, options, json } = invocation;
   if (invocation.show) {

@@ -12,9 +12,11 @@ export function explainEnding({ error, waiting = [] }: RunResult<unknown>, resum
     if (error.data !== undefined) lines.push(indent(JSON.stringify(error.data)));
   }
   for (const { path, prompt, choices } of waiting) {
-    lines.push(`${path} asks:`, indent(prompt.trim() + (choices ? ` [${choices.join(" / ")}]` : "")));
+    lines.push(`${path} asks:`, indent(prompt.trim() + (choices?.length ? ` [${choices.join(" / ")}]` : "")));
   }
-  lines.push("Continue with:", indent([resume, ...waiting.map(answerFlag)].join(waiting.length > 1 ? " \\\n  " : " ")));
+  // With an empty list of choices, a person is told something, not asked.
+  const flags = waiting.filter(({ choices }) => choices?.length !== 0).map(answerFlag);
+  lines.push("Continue with:", indent([resume, ...flags].join(flags.length > 1 ? " \\\n  " : " ")));
   return printable(lines.join("\n"));
 }
 

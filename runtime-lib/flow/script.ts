@@ -1,0 +1,54 @@
+import type { RunOptions, RunResult } from "../api.js";
+import { execute } from "../engine/execute.js";
+import type { Facility } from "../engine/facility.js";
+import { Waiting } from "../errors.js";
+import { isMain, start } from "../script/main.js";
+import { type Meta, type Workflow, workflow } from "../workflow.js";
+import type { Verdict } from "./calls/done.js";
+import { HUMAN_GATES } from "./calls/human.js";
+import { Execution } from "./execution.js";
+import { INPUT_META, type Inputs } from "./input.js";
+import type { Kit } from "./kit.js";
+import { Lanes } from "./lanes.js";
+import { type FlowFile, loadFlow } from "./load.js";
+import { divertStdout, flushingOutput, watchForFaults } from "./process.js";
+
+/** What the compiler knows of a flow without running its code. */
+export interface FlowProgram {
+  root: FlowFile;
+  kit: Kit;
+  meta: Pick<Meta, "programs" | "plan" | "compiler">;
+  /** Whether it may call `f.human`. */
+  asks: boolean;
+  facilities(): Facility[];
+}
+
+type Run = (input?: unknown, options?: RunOptions) => Promise<RunResult<Verdict>>;
+
+/** Gives the script's `run`, and starts the flow if the module at `url` is the one that Node was started with. */
+export function flowScript(program: FlowProgram, url: string): Run {
+  if (isMain(url)) {
+    if (process.argv.includes("--json")) divertStdout();
+    const facilities = () => [...program.facilities(), flushingOutput];
+    start(workflowOf({ ...program, facilities }, watchForFaults()));
+  }
+  return async (input, options) =>
+    execute(await workflowOf(program), input === undefined ? undefined : { input }, options);
+}
+
+async function workflowOf(program: FlowProgram, fault?: AbortSignal): Promise<Workflow<Inputs, Verdict>> {
+  const flow = await loadFlow(program.root);
+  const { name, budget } = flow;
+  return workflow<Inputs, Verdict>(
+    { ...program.meta, ...INPUT_META, name, budget, gates: program.asks ? [HUMAN_GATES] : [] },
+    async (scope, { input }) => {
+      fault?.throwIfAborted();
+      const execution = new Execution(flow, { kit: program.kit, lanes: new Lanes(), fault }, scope, input);
+      const verdict = await execution.run();
+      if (verdict.completionReason !== "needs_human") return verdict;
+      const prompt = `[needs_human] ${verdict.completionDetail ?? "The flow has handed its work to a person."}`;
+      throw new Waiting([{ path: execution.verdictId, prompt, choices: [] }]);
+    },
+    program.facilities,
+  );
+}
