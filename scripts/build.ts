@@ -12,6 +12,7 @@ import { inPackage } from "../src/package-root.js";
 const BUNDLES = {
   main: "src/cli/main.ts",
   "check-transforms": "src/check/transforms/check-transforms.ts",
+  "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   generate: "src/codegen/generate.ts",
 };
 

@@ -14,12 +14,25 @@ export interface Checked {
   /** The real paths of the workflow and of all that it includes. */
   sources: ReadonlySet<string>;
   included: Loader["included"];
-  /** Absent if there are errors. */
+  /** Absent if there are errors, and for a workflow that is written as code. */
   typed?: { workflow: Workflow; analyses: Analyses };
+}
+
+type Built = Checked & { files?: OutputFile[] };
+
+const isCode = (path: string) => /\.m?ts$/.test(path);
+
+/** A workflow that is written as code has no IR. */
+async function compileCode(path: string, target?: { out: string; dts?: boolean }): Promise<Built> {
+  const loader = new Loader(new Diagnostics());
+  const { compileFlow } = await import("./frontends/relayflows/typescript/compile-flow.js");
+  const files = await compileFlow(path, loader, target);
+  return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, files };
 }
 
 /** `prepare` may change the file's text before it is read. */
 export async function checkFile(path: string, prepare?: (source: Source) => Source): Promise<Checked> {
+  if (isCode(path)) return compileCode(path);
   const diagnostics = new Diagnostics();
   const loader = new Loader(diagnostics);
   const workflow = loader.workflow(path, undefined, prepare && ((source) => readAny(prepare(source), loader)));
@@ -33,11 +46,8 @@ export async function checkFile(path: string, prepare?: (source: Source) => Sour
 }
 
 /** Gives no files if there are errors. Writes nothing. */
-export async function buildFile(
-  path: string,
-  out: string,
-  options?: { dts?: boolean },
-): Promise<Checked & { files?: OutputFile[] }> {
+export async function buildFile(path: string, out: string, options?: { dts?: boolean }): Promise<Built> {
+  if (isCode(path)) return compileCode(path, { out, ...options });
   const checked = await checkFile(path);
   const { typed, diagnostics } = checked;
   if (typed) checkBuildable(typed.workflow, diagnostics);

@@ -3,14 +3,20 @@ import type { Analyses } from "../check/analysis.js";
 import type { Workflow } from "../ir/workflow.js";
 import { format } from "./program/print.js";
 import { writeProgram } from "./program/program.js";
+import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
-import { scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
+import { declareRun, scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
 import { compileValidators } from "./validators.js";
+
+export { priceOf } from "./prices.js";
+export type { AuthoredProgram };
 
 export interface OutputFile {
   path: string;
   text: string;
 }
+
+const stemOf = (path: string) => path.replace(/\.\w+$/, "");
 
 /** The files for `out`: a script, or, for a name in `.ts`, the program with its validators beside it. */
 export async function generate(
@@ -19,7 +25,7 @@ export async function generate(
   out: string,
   { dts = false } = {},
 ): Promise<OutputFile[]> {
-  const stem = out.replace(/\.\w+$/, "");
+  const stem = stemOf(out);
   if (/\.m?ts$/i.test(out)) {
     const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`);
     const source = { path: out, text: await format(program.typescript) };
@@ -33,4 +39,14 @@ export async function generate(
   const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE);
   const script = { path: out, text: await bundleScript(program.typescript, compileValidators(program.validators)) };
   return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
+}
+
+/** The script for a workflow that is written as code. */
+export async function generateAuthored(
+  program: AuthoredProgram,
+  out: string,
+  { dts = false } = {},
+): Promise<OutputFile[]> {
+  const script = { path: out, text: await bundleAuthored(program) };
+  return dts ? [{ path: `${stemOf(out)}.d.mts`, text: await declareRun(program.types, true) }, script] : [script];
 }

@@ -1,22 +1,10 @@
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
+import { COMMON } from "./options.js";
 import { slimSdks } from "./slim-sdks.js";
 
 export const VALIDATORS_MODULE = "wfc:validators";
-
-/** Nothing here may depend on where or when the build happens. */
-const COMMON = {
-  bundle: true,
-  write: false,
-  platform: "node",
-  target: "node20",
-  minify: true,
-  legalComments: "eof",
-  logLevel: "silent",
-  tsconfigRaw: {},
-  mainFields: ["module", "main"],
-} satisfies BuildOptions;
 
 /**
  * The script is an ES module around one function that loads Node's modules with `require`.

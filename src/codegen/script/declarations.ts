@@ -14,6 +14,11 @@ export async function scriptDeclarations({ publicTypes }: Program): Promise<stri
       ["Outputs", outputs],
     ]),
   );
+  return declareRun(types, isOptional);
+}
+
+/** `types` declares `Inputs` and `Outputs`. */
+export function declareRun(types: string, isOptional: boolean): Promise<string> {
   const api = readFileSync(inPackage("dist", "runtime-lib", "api.d.ts"), "utf8");
   const run = [
     "/** Starts or continues a run. Rejects if the run is refused before any step, as for bad inputs. */",

@@ -1,0 +1,47 @@
+// A script around code that the author wrote, where others are around a program that wfc emitted.
+import { build, type Plugin } from "esbuild";
+import { inPackage } from "../../package-root.js";
+import { BANNER } from "../program/program.js";
+import { AUTHORED_CODE } from "./options.js";
+
+export interface AuthoredProgram {
+  /** A module that exports `run`. */
+  entry: string;
+  /** The files behind the names that it, or the author's code, imports. No path gets into the script. */
+  modules: Record<string, string>;
+  /** Declares `Inputs` and `Outputs`. */
+  types: string;
+}
+
+/** `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for. */
+const requiredByRuntime: Plugin = {
+  name: "required-by-runtime",
+  setup(bundler) {
+    const runtime = inPackage("dist", "runtime-lib");
+    bundler.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.startsWith(runtime) ? { path, namespace: "required" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+export async function bundleAuthored({ entry, modules }: AuthoredProgram): Promise<string> {
+  const root = inPackage();
+  const banner = [
+    "#!/usr/bin/env node",
+    BANNER,
+    'import { createRequire as wfcCreateRequire } from "node:module";',
+    "const require = wfcCreateRequire(import.meta.url);",
+  ];
+  const { outputFiles } = await build({
+    ...AUTHORED_CODE,
+    absWorkingDir: root,
+    stdin: { contents: entry, resolveDir: root },
+    alias: modules,
+    banner: { js: banner.join("\n") },
+    plugins: [requiredByRuntime],
+  });
+  return outputFiles.map((file) => file.text).join("");
+}
