@@ -1,13 +1,14 @@
 import { chmodSync, cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import { inPackage } from "../../src/package-root.js";
+import { compile, typeErrors } from "../support/compile.js";
 import { exits, outputsOf } from "../support/project.js";
 import { AgentProject, flagOf } from "./relayflows-and-runner.support.js";
 
 async function flow(steps: object[], more: object = {}, files: Record<string, string> = {}): Promise<AgentProject> {
   const spec = JSON.stringify({ version: "0.1.0", cli: "claude", steps, ...more });
   const project = new AgentProject({ "x.flow.json": spec, ...files });
-  await project.build("x.flow.json");
+  await compile(project, "x.flow.json");
   return project;
 }
 
@@ -235,11 +236,13 @@ test("the compiled dialect runs", async () => {
   expect(outputsOf(await project.run()).second.stdout_tail).toBe("first\nok\n");
 });
 
-test("the example runs", async () => {
+test("the example runs, and its program passes tsc --strict", async () => {
   const project = new AgentProject();
   cpSync(inPackage("examples", "relayflows"), project.dir, { recursive: true });
   project.install("npm", "#!/bin/sh\ntest -e src/fixed");
   project.edit("repair.flow.yaml", "Do not change the tests.", "\n      DO mkdir src; touch src/fixed");
   expect((await project.build("repair.flow.yaml")).stderr).not.toContain("warning");
   expect(outputsOf(await project.run())).toMatchObject({ test: { exit_code: 1 }, retest: { exit_code: 0 } });
+  await compile(project, "repair.flow.yaml", "program.ts");
+  expect(await typeErrors(project)).toBe("");
 });

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inPackage } from "../../src/package-root.js";
 import { rows } from "../support/checking.js";
+import { compile, typeErrors } from "../support/compile.js";
 import { exits, outputsOf } from "../support/project.js";
 import { AgentProject, expectFindings, flagOf } from "./relayflows-and-runner.support.js";
 
@@ -10,7 +11,7 @@ const CHECKPOINT = "scratch/workflow-state.json";
 async function runner(steps: object[], files: Record<string, string> = {}): Promise<AgentProject> {
   const definition = JSON.stringify({ name: "Another name", steps });
   const project = new AgentProject({ "workflows/demo.json": definition, ...files });
-  await project.build("workflows/demo.json");
+  await compile(project, "workflows/demo.json");
   return project;
 }
 
@@ -144,9 +145,11 @@ test("the checkpoint of another workflow, or a damaged one, is not resumed", asy
   expect(project.calls).toEqual([]);
 });
 
-test("the example runs", async () => {
+test("the example runs, and its program passes tsc --strict", async () => {
   const project = new AgentProject();
   cpSync(inPackage("examples", "runner"), project.dir, { recursive: true });
   expect((await project.build("workflows/changelog.json")).stderr).not.toContain("warning");
   expect(Object.keys(outputsOf(await project.run()))).toEqual(["collect", "write", "verify"]);
+  await compile(project, "workflows/changelog.json", "program.ts");
+  expect(await typeErrors(project)).toBe("");
 });

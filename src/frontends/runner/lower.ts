@@ -1,12 +1,12 @@
 // A definition as a sequence of agent steps, each followed by its optional commit and push.
 import { spellId } from "../../../runtime-lib/paths.js";
 import { AGENTS, editingMode } from "../../builtins/agents.js";
-import type { Expression, ExpressionOf } from "../../ir/expressions.js";
+import type { Expression } from "../../ir/expressions.js";
 import type { JsonSchema } from "../../ir/schema.js";
-import type { Span } from "../../ir/source.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
-import { BLOCKED, CHECKPOINT, DATA_FOLDERS, promptOf, sharedTexts } from "./prompt.js";
+import { input, member, not, object, text } from "./expressions.js";
+import { CHECKPOINT, DATA_FOLDERS, isNotBlocked, promptOf, sharedTexts } from "./prompt.js";
 import type { Definition, Turn } from "./read.js";
 
 /** A turn that throws gets three tries. */
@@ -54,14 +54,6 @@ export function lower({ name, description, span, turns }: Definition): Workflow 
 function agentStep(turn: Turn): Step {
   const { text: id, span } = turn.id;
   const mode = editingMode(undefined);
-  const summary = member({ kind: "variable", name: "result", span }, "summary");
-  const isBlocked: Expression = {
-    kind: "binary",
-    operator: "matches",
-    left: summary,
-    right: text(BLOCKED, span),
-    span,
-  };
   const makeFolders = `mkdir -p ${DATA_FOLDERS.join(" ")}`;
   return {
     kind: "agent",
@@ -76,7 +68,7 @@ function agentStep(turn: Turn): Step {
     restarts: RESTARTS,
     // On every step, since a fresh clone has no empty folders and may resume at any of them.
     before: { text: { value: makeFolders, span, origin: [] }, placeholders: [] },
-    verify: [{ kind: "condition", label: "blocked", condition: not(isBlocked), span }],
+    verify: [{ kind: "condition", label: "blocked", condition: isNotBlocked(span), span }],
   };
 }
 
@@ -111,19 +103,4 @@ function gitSteps({ id: { text: id, span } }: Turn, workflow: string, freeId: (w
     recovery: "retry",
   };
   return [commit, push];
-}
-
-const text = (value: string, span: Span): Expression => ({ kind: "literal", value, span });
-
-const not = (operand: Expression): Expression => ({ kind: "not", operand, span: operand.span });
-
-const input = (name: string, span: Span) => member({ kind: "variable", name: "inputs", span }, name);
-
-function member(object: Expression, name: string): Expression {
-  return { kind: "member", object, name: { text: name, span: object.span }, span: object.span };
-}
-
-function object(span: Span, values: Record<string, Expression>): ExpressionOf<"object"> {
-  const entries = Object.entries(values).map(([name, value]) => ({ key: { text: name, span }, value }));
-  return { kind: "object", entries, span };
 }

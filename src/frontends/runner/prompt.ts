@@ -1,5 +1,7 @@
-// What a step's agent is told. The texts that steps share are constants, so that a script holds each once.
+// What a step's agent is told, and how it signals back. The texts that steps share are constants, so that a script holds each once.
 import type { Expression } from "../../ir/expressions.js";
+import type { Span } from "../../ir/source.js";
+import { not, variable } from "./expressions.js";
 import type { Turn } from "./read.js";
 import type { Skill } from "./skills.js";
 
@@ -7,7 +9,7 @@ export const CHECKPOINT = "scratch/workflow-state.json";
 export const DATA_FOLDERS = ["scratch", "artifacts", "memory"];
 
 /** Matches a message whose last line is the signal, with any Markdown emphasis or quoting around it. */
-export const BLOCKED = String.raw`(^|\n)[ \t>#*_${"`"}-]*BLOCKED[*_]*:.*\s*$`;
+const BLOCKED = /(^|\n)[ \t>#*_`-]*BLOCKED[*_]*:.*\s*$/;
 
 const GROUND_RULES = `# How to work here
 
@@ -24,16 +26,11 @@ const constantOf = ({ name }: Skill) => `skill_${name}`;
 
 export function sharedTexts(turns: Turn[]): Record<string, string> {
   const skills = turns.flatMap(({ skill }) => (skill ? [[constantOf(skill), skill.text.trimEnd()]] : []));
-  return { ground_rules: GROUND_RULES, ...Object.fromEntries(skills) };
+  return { ground_rules: GROUND_RULES, blocked_signal: BLOCKED.source, ...Object.fromEntries(skills) };
 }
 
 export function promptOf({ prompt: { text, span }, skill, mayCommit }: Turn): Expression {
-  const constant = (name: string): Expression => ({
-    kind: "member",
-    object: { kind: "variable", name: "const", span },
-    name: { text: name, span },
-    span,
-  });
+  const constant = (name: string) => variable("const", name, span);
   const parts = [
     ...(skill ? [`# Skill: ${skill.name}\n\nFollow these instructions exactly.\n\n`, constant(constantOf(skill))] : []),
     `${skill ? "\n\n" : ""}# Task\n\n${text}\n\n`,
@@ -41,4 +38,10 @@ export function promptOf({ prompt: { text, span }, skill, mayCommit }: Turn): Ex
     ...(mayCommit ? [] : ["\n- Do not commit anything in this step."]),
   ];
   return { kind: "template", parts, span };
+}
+
+/** Holds unless the agent has signalled that it cannot go on. */
+export function isNotBlocked(span: Span): Expression {
+  const [left, right] = [variable("result", "summary", span), variable("const", "blocked_signal", span)];
+  return not({ kind: "binary", operator: "matches", left, right, span });
 }
