@@ -4,9 +4,9 @@ import { checkWorkflow } from "./check/check.js";
 import { checkBuildable } from "./codegen/buildable.js";
 import type { OutputFile } from "./codegen/generate.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
-import { Loader } from "./frontends/loader.js";
+import { Loader, type Reader } from "./frontends/loader.js";
 import { readAny } from "./frontends/read-any.js";
-import type { Source } from "./ir/source.js";
+import { type Source, startOf } from "./ir/source.js";
 import type { Workflow } from "./ir/workflow.js";
 
 export interface Checked {
@@ -30,12 +30,19 @@ async function compileCode(path: string, target?: { out: string; dts?: boolean }
   return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, files };
 }
 
-/** `prepare` may change the file's text before it is read. */
+const refuseCode: Reader<Workflow> = (source, { diagnostics }) =>
+  void diagnostics.add("no-workflow", startOf(source), {
+    cause: "it is a program, whose steps exist only while it runs, so it cannot be converted",
+    help: "Build it as it is, with `wfc build`.",
+  });
+
+/** `prepare` may change the file's text before it is read. It is for callers that need the IR. */
 export async function checkFile(path: string, prepare?: (source: Source) => Source): Promise<Checked> {
-  if (isCode(path)) return compileCode(path);
+  if (isCode(path) && !prepare) return compileCode(path);
   const diagnostics = new Diagnostics();
   const loader = new Loader(diagnostics);
-  const workflow = loader.workflow(path, undefined, prepare && ((source) => readAny(prepare(source), loader)));
+  const read = prepare && ((source: Source) => readAny(prepare(source), loader));
+  const workflow = loader.workflow(path, undefined, isCode(path) ? refuseCode : read);
   const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
   return {
     diagnostics,

@@ -116,6 +116,18 @@ describe("calls", () => {
     expect(project.exists("b.txt")).toBe(false);
   });
 
+  test("agent takes a folder and a conversation, and is called again after a crash", async () => {
+    const project = await built(
+      `const task = "DO test -e ~/crashed || { touch ~/crashed; kill -9 $PPID; }; touch made";
+       console.log((await f.agent("worker", { task, cwd: "sub", resume: "s0" })).artifacts);
+       f.done("success");`,
+      "{}",
+      { "sub/keep": "" },
+    );
+    expect((await run(project, 0)).stderr).toBe("[ 'made' ]\n");
+    expect(callsOf(project).map(({ args }) => args[args.indexOf("--resume") + 1])).toEqual(["s0", "s0"]);
+  });
+
   test("an agent's last timeout is a result", async () => {
     const project = await built(`
       console.log((await f.agent("slow", { task: "DO sleep 30", timeout: "0.2s", transportRetries: 0 })).completionReason);
@@ -245,6 +257,25 @@ describe("resume", () => {
     expect([(await run(project, 0, "--resume")).stderr, project.lines("log")]).toEqual(["", ["one", "two"]]);
   });
 
+  test.each([
+    ["reset", []],
+    ["inspect", ["half"]],
+    ["manual", ["half"]],
+  ])("an agent that was cut off recovers by %s", async (recoveryMode, left) => {
+    const project = await built(`
+      const task = "DO test -e ~/began || { echo half > work; touch ~/began; sleep 30; }";
+      await f.agent("worker", { task, recoveryMode: "${recoveryMode}" });
+      f.done("success");`);
+    project.commit("Start");
+    const first = project.start("skill.mjs");
+    await vi.waitUntil(() => project.exists("../home/began"), { timeout: 10_000 });
+    first.kill("SIGKILL");
+    await first.done;
+    if (recoveryMode === "manual") expect((await run(project, 3, "--resume")).waiting[0].path).toBe("agent-1");
+    await run(project, 0, "--resume", ...(recoveryMode === "manual" ? ["--answer", "agent-1=retry"] : []));
+    expect(project.lines("work")).toEqual(left);
+  });
+
   test("concurrent branches get the same ids again", async () => {
     const project = await built(`
       const branch = async (name: string, wait: string) => {
@@ -288,12 +319,17 @@ describe("check", () => {
     });
   }
   const child = (body: string, header?: string) => ({ "child.flow.ts": source(body, header, "child") });
+  const uses = (depth: number) => (depth > 4 ? "{}" : `{ use: ["./${depth}.flow.ts"] }`);
+  const level = (depth: number) => [`${depth}.flow.ts`, source("", uses(depth + 1), `level ${depth}`)];
   const USE = '{ use: ["./child.flow.ts"] }';
 
   test.each([
     [source("const = 1;"), /^3:7 syntax-error/],
     [`/* é */ import "./gone.js";\n${source("")}`, /^1:16 .*gone\.js` cannot be found/],
-    ["export const x = 1;", /no-workflow/],
+    ["export const x = 1;", /no default export/],
+    ["export default {};", /does not use @relayflows/],
+    [source("", USE), /named `main` too/, { "child.flow.ts": source("") }],
+    [source("", uses(1)), /more than 3 deep/, Object.fromEntries([1, 2, 3, 4].map(level))],
     [source('const n: number = await f.run("é");'), /^3:7 .*'string' is not assignable/],
     [source('await f.slack.post("x");'), /^3:9 needs-hosted-service `f.slack`/],
     [source("", "{ tools: [Date.now()] }"), /^2:31 needs-hosted-service `tools`/],
@@ -351,6 +387,11 @@ describe("build", () => {
     expect(here.read("skill.d.mts")).toContain("completionReason");
     here.write("use.mjs", 'import { run } from "./skill.mjs"; console.log(JSON.stringify(await run({ say: "hi" })));');
     expect(outputsOf(await here.start("use.mjs").done).outputs.completionDetail).toBe("hi");
+  });
+
+  test("import says why it cannot convert a flow", async () => {
+    const project = new Project({ "main.flow.ts": source("") });
+    expect(exits(1, await project.wfc("import", "main.flow.ts")).stderr).toContain("cannot be converted");
   });
 
   test("a missing CLI is refused before anything runs", async () => {

@@ -21,9 +21,12 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
       alias: surfaceAlias(),
       metafile: true,
     });
-    if (!Object.values(metafile.outputs).some(({ exports }) => exports.includes("default"))) {
+    const hasDefault = Object.values(metafile.outputs).some(({ exports }) => exports.includes("default"));
+    const usesSurface = Object.keys(metafile.inputs).some((file) => resolve("/", file) === inFlowRuntime("surface.js"));
+    if (!hasDefault || !usesSurface) {
+      const cause = hasDefault ? `it does not use ${SURFACE_MODULE}` : "it has no default export";
       const help = `Write \`export default flow("name", async (f) => { … })\`, with \`flow\` from ${SURFACE_MODULE}.`;
-      findings.diagnostics.add("no-workflow", startOf(source), { cause: "it has no default export", help });
+      findings.diagnostics.add("no-workflow", startOf(source), { cause, help });
     }
     return outputFiles.map((file) => file.text).join("");
   } catch (error) {
