@@ -8,14 +8,14 @@ import type { StrictFields } from "./strict-fields.js";
 
 type Attempts = Policy & Pick<AgentAction, "restarts">;
 
-const COMMAND_TIMEOUT_MS = 600_000;
+export const COMMAND_TIMEOUT_MS = 600_000;
 const LONGEST_LEASE_MS = 900_000;
-const LONGEST_AGENT_TIMEOUT_MS = 3_600_000;
+export const LONGEST_AGENT_TIMEOUT_MS = 3_600_000;
 /** Node's timers hold no more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The one back-off that there is, as the compiled dialect spells it out. */
-const BACKOFF = { initial_backoff_ms: 100, max_backoff_ms: 60_000, multiplier: 2, jitter_percent: 20 };
+export const BACKOFF = { initial_backoff_ms: 100, max_backoff_ms: 60_000, multiplier: 2, jitter_percent: 20 };
 const RECOVERIES = { reset: "reset", inspect: "retry", manual: "manual" } as const;
 
 export function readAttempts(step: StrictFields, type: StepType, dialect: Dialect): Attempts {

@@ -74,7 +74,7 @@ const readFile: Reader<Config> = (source, { diagnostics }) => {
   };
 };
 
-function folderWith(entry: string, source: Source): string | undefined {
+export function folderWith(entry: string, source: Source): string | undefined {
   for (let folder = resolve(dirname(source.path)); ; folder = dirname(folder)) {
     if (existsSync(join(folder, entry))) return folder;
     if (folder === dirname(folder)) return undefined;

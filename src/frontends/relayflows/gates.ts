@@ -136,7 +136,7 @@ function conforms(node: Node, host: Host): Gate | undefined {
 }
 
 /** Whether an agent's schema is for the fields around a plain message, and not for an object that it is to write. */
-function describesMessage({ properties = {}, required = [] }: JsonSchema): boolean {
+export function describesMessage({ properties = {}, required = [] }: JsonSchema): boolean {
   const names = [...Object.keys(properties), ...required];
   return names.some((name) => PROCESS_FIELDS.includes(name)) && names.every((name) => MESSAGE_FIELDS.includes(name));
 }

@@ -60,9 +60,11 @@ export function readPattern(fields: StrictFields): { pattern: Expression; flags:
       },
     );
   const [opening = "", inline = ""] = /^\(\?([ims]+)\)/.exec(value) ?? [];
-  const source = value.slice(opening.length).replace(TOKEN, translate);
+  const source = fromRe2(value.slice(opening.length));
   return { pattern: literal(source, node.span), flags: [...new Set(`${flags}${inline}u`)].join("") };
 }
+
+export const fromRe2 = (pattern: string): string => pattern.replace(TOKEN, translate);
 
 function translate(token: string): string {
   if (!token.startsWith("[")) return RENAMED[token] ?? translateEscape(token);

@@ -37,8 +37,10 @@ const OWN_KEYS: Record<StepType, string[]> = {
 };
 
 /** The key that says what a step does, and what people write in its place. */
-const WORK_KEYS = { deterministic: "command", llm: "prompt", agent: "instruction" };
+export const WORK_KEYS = { deterministic: "command", llm: "prompt", agent: "instruction" };
 const WORK_WORDS = [...Object.values(WORK_KEYS), "task"];
+
+export const CONVERSATION_ID = /^[A-Za-z0-9][\w.:-]{0,199}$/;
 
 /** Go's `{{.Name}}` and `{{end}}`, which commands pass to docker and gh, are left in peace. */
 const PLACEHOLDER = /\$\{\{[^{}]*\}\}|\{\{\s*(?!(end|else)\b)[A-Za-z_][\w.[\]-]*\s*\}\}/;
@@ -131,11 +133,7 @@ function agentAction(
 }
 
 function readResume(fields: StrictFields, adapter: string | undefined): Expression | undefined {
-  const id = fields.matching(
-    "resume",
-    /^[A-Za-z0-9][\w.:-]{0,199}$/,
-    "a conversation's id: up to 200 letters, digits and `._:-`",
-  );
+  const id = fields.matching("resume", CONVERSATION_ID, "a conversation's id: up to 200 letters, digits and `._:-`");
   if (id && adapter && adapter !== "claude" && adapter !== "codex")
     fields.diagnostics.add("format-rule", fields.keySpan("resume"), {
       message: "Only claude and codex can resume a conversation.",

@@ -10,8 +10,8 @@ import type { StrictFields } from "./strict-fields.js";
 type Workspace = Pick<AgentAction, "cwd" | "allowedPaths" | "permissionMode" | "exclusive">;
 
 const PARTS = String.raw`(?!(.*/)?\.{0,2}(/|$))[^\0]+$`;
-const FOLDER = new RegExp(`^${PARTS}`, "s");
-const SURFACE = new RegExp(String.raw`^(/|[a-zA-Z][\w+.-]*://)?${PARTS}`, "s");
+export const FOLDER = new RegExp(`^${PARTS}`, "s");
+export const SURFACE = new RegExp(String.raw`^(/|[a-zA-Z][\w+.-]*://)?${PARTS}`, "s");
 const NO_ODD_PART = "with no empty, `.` or `..` part";
 
 export function readWorkspace(

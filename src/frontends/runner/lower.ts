@@ -13,7 +13,7 @@ import type { Definition, Turn } from "./read.js";
 const RESTARTS = { times: 2, delayMs: 250 };
 
 /** The file names no CLI or model, and does not say whether git may be used, so the script's user does. */
-const INPUTS: JsonSchema = {
+export const INPUTS: JsonSchema = {
   type: "object",
   properties: {
     agent_cli: {
@@ -51,7 +51,7 @@ export function lower({ name, description, span, turns }: Definition): Workflow 
   };
 }
 
-function agentStep(turn: Turn): Step {
+export function agentStep(turn: Turn): Step {
   const { text: id, span } = turn.id;
   const mode = editingMode(undefined);
   const makeFolders = `mkdir -p ${DATA_FOLDERS.join(" ")}`;
@@ -72,7 +72,11 @@ function agentStep(turn: Turn): Step {
   };
 }
 
-function gitSteps({ id: { text: id, span } }: Turn, workflow: string, freeId: (wanted: string) => string): Step[] {
+export function gitSteps(
+  { id: { text: id, span } }: Turn,
+  workflow: string,
+  freeId: (wanted: string) => string,
+): Step[] {
   const commits: Expression = {
     kind: "binary",
     operator: "or",

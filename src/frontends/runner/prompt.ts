@@ -11,7 +11,7 @@ export const DATA_FOLDERS = ["scratch", "artifacts", "memory"];
 /** Matches a message whose last line is the signal, with any Markdown emphasis or quoting around it. */
 const BLOCKED = /(^|\n)[ \t>#*_`-]*BLOCKED[*_]*:.*\s*$/;
 
-const GROUND_RULES = `# How to work here
+export const GROUND_RULES = `# How to work here
 
 The task and any skill were written for an agent with a virtual file system. You work in the project's root folder, with your ordinary tools.
 
@@ -21,6 +21,10 @@ The task and any skill were written for an agent with a virtual file system. You
 - Skip \`context.commit\`, and leave ${CHECKPOINT} alone: the workflow sees to both.
 - End with a short summary of what you did and which files you wrote. Later steps are shown it.
 - If you cannot do the task, or are told to signal \`blocked\`, make this the last line of your reply: \`BLOCKED: <reason>\`. That stops the workflow.`;
+
+export const TASK_HEADING = "# Task\n\n";
+export const NO_COMMIT = "\n- Do not commit anything in this step.";
+export const skillHeading = (name: string) => `# Skill: ${name}\n\nFollow these instructions exactly.\n\n`;
 
 const constantOf = ({ name }: Skill) => `skill_${name}`;
 
@@ -32,10 +36,10 @@ export function sharedTexts(turns: Turn[]): Record<string, string> {
 export function promptOf({ prompt: { text, span }, skill, mayCommit }: Turn): Expression {
   const constant = (name: string) => variable("const", name, span);
   const parts = [
-    ...(skill ? [`# Skill: ${skill.name}\n\nFollow these instructions exactly.\n\n`, constant(constantOf(skill))] : []),
-    `${skill ? "\n\n" : ""}# Task\n\n${text}\n\n`,
+    ...(skill ? [skillHeading(skill.name), constant(constantOf(skill))] : []),
+    `${skill ? "\n\n" : ""}${TASK_HEADING}${text}\n\n`,
     constant("ground_rules"),
-    ...(mayCommit ? [] : ["\n- Do not commit anything in this step."]),
+    ...(mayCommit ? [] : [NO_COMMIT]),
   ];
   return { kind: "template", parts, span };
 }

@@ -32,7 +32,7 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
 }
 
 /** The parent of `workflows/`. A file that is elsewhere has its skills beside it. */
-function projectRoot({ path }: Source): string {
+export function projectRoot({ path }: Pick<Source, "path">): string {
   const folder = dirname(path);
   const depth = resolve(folder).split(sep).reverse().indexOf("workflows") + 1;
   const isOwnRoot = depth !== 1 && existsSync(join(folder, "skills"));
