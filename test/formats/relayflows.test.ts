@@ -182,6 +182,7 @@ test("agents that name one surface take turns", async () => {
   const holding = "DO mkdir ../../lock && sleep 0.2 && rm -r ../../lock";
   const steps = ["a", "b"].map((cwd) => work(cwd, holding, { cwd, surfaces: { external: ["pr://1"] } }));
   const project = await flow(steps, {}, { "a/file": "", "b/file": "" });
+  project.commit("start");
   exits(0, await project.run());
   expect(project.calls.map(({ cwd }) => cwd).sort()).toEqual([project.at("a"), project.at("b")]);
 });
