@@ -7,6 +7,8 @@ import { type Declaration, parseDeclarations } from "./syntax/declarations.js";
 /** A declaration with the prose around it. */
 export interface Placed extends Declaration {
   docs: string;
+  /** The heading above a fence that holds nothing else. */
+  heading?: string;
   guidance: Document["prose"]["guidance"];
 }
 
@@ -42,8 +44,10 @@ export const parseFile: Reader<ParsedFile> = (source: Source, loader: Loader) =>
   for (const [index, fence] of document.fences.entries()) {
     const { declarations, hasGaps } = parseDeclarations(fence, diagnostics);
     file.hasGaps ||= hasGaps;
+    const { byFence, headings, guidance } = document.prose;
+    const heading = declarations.length === 1 ? headings[index] : undefined;
     for (const declaration of declarations) {
-      const placed = { ...declaration, docs: document.prose.byFence[index] ?? "", guidance: document.prose.guidance };
+      const placed = { ...declaration, docs: byFence[index] ?? "", heading, guidance };
       const { keyword, name } = declaration;
       if (keyword === "block") addBlock(placed);
       else if (keyword !== "import") file.declarations.push(placed);

@@ -10,9 +10,12 @@ export interface Stretch {
 export interface Prose {
   /** For each fence, the docs of a model step that names no guidance. */
   byFence: string[];
+  /** For each fence, the last heading since the fence before it. The title does not count. */
+  headings: (string | undefined)[];
   guidance: Map<string, { text: string; span: Span }>;
 }
 
+const HEADING = /^#{2,6}[ \t](.+)$/gm;
 const MARKER = /^[ \t]*:::[ \t]*(?:guidance[ \t]*\[([^\]\n]*)\][ \t]*)?$/gm;
 
 /** `fences` hold the workflow, `code` is all code, and `hidden` is frontmatter and comments. */
@@ -60,11 +63,11 @@ export function readProse(
   const all = cutter(source.text, excluded)(0, source.text.length);
   const section = cutter(source.text, excluded);
   const { fences } = layout;
+  const sections = fences.map(({ start }, index) => section(fences[index - 1]?.end ?? 0, start));
   return {
     guidance,
-    byFence: fences.map(
-      ({ start }, index) => (fences.length > 1 && section(fences[index - 1]?.end ?? 0, start)) || all,
-    ),
+    byFence: sections.map((text) => (fences.length > 1 && text) || all),
+    headings: sections.map((text) => [...text.matchAll(HEADING)].at(-1)?.[1]?.trim()),
   };
 }
 

@@ -9,7 +9,7 @@ import {
   someTerm,
   type Variable,
 } from "../../ir/expressions.js";
-import { type SourceText, spanWithin } from "../../ir/source.js";
+import { type SourceText, spanWithin, startOf } from "../../ir/source.js";
 import type { Loader, Reader } from "../loader.js";
 import { withoutRepeats } from "../shared/fields.js";
 import type { Node, Pair, Scalar } from "../shared/tree.js";
@@ -21,6 +21,14 @@ import { attempt, Problem } from "./syntax/problem.js";
 const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
 const MAY_BEGIN_EXPRESSION = new RegExp(`^\\s*(?:${EXPRESSION_START.source})`);
 const readContent: Reader<string> = (source) => source.text;
+
+const beginsLikeRead = (text: string) => MAY_BEGIN_EXPRESSION.test(text) && NAMES_A_ROOT.test(text);
+
+/** Whether a value with this text could be taken for a read, in some scope. */
+export function mayReadAsExpression(text: string): boolean {
+  const nowhere = startOf({ path: "", text });
+  return beginsLikeRead(text) && !(parse({ value: text, span: nowhere, origin: 0 }, 0, text.length) instanceof Problem);
+}
 
 /** Turns what was written into expressions. Whether `item` is a text or a read depends on `inScope`. */
 export class ValueReader {
@@ -94,7 +102,7 @@ export class ValueReader {
   }
 
   private bareExpression({ text, quoted }: Scalar): Expression | undefined {
-    if (!MAY_BEGIN_EXPRESSION.test(text.value) || !NAMES_A_ROOT.test(text.value)) return undefined;
+    if (!beginsLikeRead(text.value)) return undefined;
     const parsed = parse(text, 0, text.value.length);
     if (!(parsed instanceof Problem)) return someTerm(parsed, this.isRead) ? this.accept(parsed, text) : undefined;
     if (!quoted && /^(inputs|steps|const)\.\w/.test(text.value) && !text.value.includes("{{")) {

@@ -10,7 +10,7 @@ import { Fields, withoutRepeats } from "./fields.js";
 import { contradictionIn, JSON_TYPES, KEYWORDS, VALUE_KEYWORDS } from "./json-schema.js";
 import { describeNode, type Mapping, type Node, type Pair, toJson } from "./tree.js";
 
-const SHORTHANDS = ["string", "number", "integer", "boolean", "object", "any"];
+export const SHORTHANDS = ["string", "number", "integer", "boolean", "object", "any"];
 const FOREIGN_NAMES: Record<string, string> = {
   str: "string",
   text: "string",
@@ -22,7 +22,7 @@ const FOREIGN_NAMES: Record<string, string> = {
   dict: "object",
   map: "object",
 };
-const MARKS_OF_JSON_SCHEMA = ["properties", "items", "enum", "anyOf", "oneOf", "allOf", "$ref"];
+export const MARKS_OF_JSON_SCHEMA = ["properties", "items", "enum", "anyOf", "oneOf", "allOf", "$ref"];
 
 /** Reads a schema in shorthand, in JSON Schema, or in any mix of the two. */
 export function readSchema(node: Node, diagnostics: Diagnostics): Schema {

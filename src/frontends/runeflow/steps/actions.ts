@@ -2,6 +2,7 @@
 import type { Entry, Expression } from "../../../ir/expressions.js";
 import type { Schema } from "../../../ir/schema.js";
 import type { SourceText } from "../../../ir/source.js";
+import { partsOfText } from "../../../ir/texts.js";
 import type { Action } from "../../../ir/workflow.js";
 import type { Fields } from "../../shared/fields.js";
 import { readSchema } from "../../shared/schemas.js";
@@ -36,11 +37,18 @@ export const ACTIONS: Record<StepType, ActionReader> = {
     schema: readSchema(step.fields.required("schema", "{ summary: string }"), step.fields.diagnostics),
   }),
 
-  agent: (step, { name }) => ({
-    ...readAgent(step, name.span),
-    schema: optionalSchema(step.fields, "schema"),
-    env: readEnv(step),
-  }),
+  agent(step, declaration) {
+    const { fields } = step;
+    const agent = readAgent(step, declaration.name.span);
+    const docs = fields.has("docs") && readDocs(fields, declaration);
+    const { prompt } = agent;
+    return {
+      ...agent,
+      prompt: docs ? { kind: "template", parts: [`${docs}\n\n`, ...partsOfText(prompt)], span: prompt.span } : prompt,
+      schema: optionalSchema(fields, "schema"),
+      env: readEnv(step),
+    };
+  },
 
   cli(step) {
     const { fields, values } = step;
@@ -156,7 +164,7 @@ function readArguments({ fields, values }: StepFields, { name, hasGaps }: Placed
 
 function readDocs(fields: Fields, { docs, guidance }: Placed): string {
   const name = fields.name("docs");
-  if (!name) return docs;
+  if (!name || (name.text === "true" && !guidance.has(name.text))) return docs;
   const found = guidance.get(name.text);
   const declare = `Write it in the prose, between \`:::guidance[${name.text}]\` and \`:::\`.`;
   if (!found)

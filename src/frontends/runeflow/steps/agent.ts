@@ -7,8 +7,9 @@ import { StepFields } from "./context.js";
 import { readPrice } from "./model.js";
 
 const EFFORTS = ["minimal", "low", "medium", "high", "xhigh", "max"];
-const DEFAULT_POLL_MS = 60_000;
-const DEFAULT_PATIENCE_MS = 2 * 3_600_000;
+export const DEFAULT_CLI = "claude";
+export const DEFAULT_POLL_MS = 60_000;
+export const DEFAULT_PATIENCE_MS = 2 * 3_600_000;
 
 export function readAgent(step: StepFields, span: Span): Omit<AgentAction, "schema" | "env"> {
   const { fields } = step;
@@ -16,11 +17,11 @@ export function readAgent(step: StepFields, span: Span): Omit<AgentAction, "sche
     value === undefined ? undefined : { value, span: fields.node(key)?.span ?? span };
   const texts = (key: string) => (fields.has(key) ? nonEmptyTexts(fields, key) : undefined);
   const cli = readCli(step, span);
-  const name = cli.kind === "literal" ? String(cli.value) : undefined;
-  if (name === "wrapper") fields.required("program", "./bin/my-agent");
+  if (cli.kind === "literal" && cli.value === "wrapper") fields.required("program", "./bin/my-agent");
   const restarts = fields.nested("restarts", ["times", "delay", "on"]);
   restarts?.required("times", "2");
   const allowedTools = texts("allowed_tools");
+  const mode = fields.choice("permission_mode", [...PERMISSION_MODES, "inherit"]);
   return {
     kind: "agent",
     cli,
@@ -34,8 +35,7 @@ export function readAgent(step: StepFields, span: Span): Omit<AgentAction, "sche
     subagent: setting("subagent", fields.string("subagent")),
     permissionMode: setting(
       "permission_mode",
-      fields.choice("permission_mode", PERMISSION_MODES) ??
-        (allowedTools?.length === 0 ? undefined : editingMode(name)),
+      mode === "inherit" ? undefined : (mode ?? usualPermissionMode(cli, allowedTools)),
     ),
     allowedTools: setting("allowed_tools", allowedTools),
     disallowedTools: setting("disallowed_tools", texts("disallowed_tools")),
@@ -57,9 +57,13 @@ export function readAgent(step: StepFields, span: Span): Omit<AgentAction, "sche
   };
 }
 
+export function usualPermissionMode(cli: Expression, allowedTools: string[] | undefined) {
+  return allowedTools?.length === 0 ? undefined : editingMode(cli.kind === "literal" ? String(cli.value) : undefined);
+}
+
 function readCli({ fields, values }: StepFields, span: Span): Expression {
   const node = fields.node("cli");
-  if (!node) return { kind: "literal", value: "claude", span };
+  if (!node) return { kind: "literal", value: DEFAULT_CLI, span };
   const value = values.value(node);
   if (value.kind !== "literal") return value;
   return fields.choice("cli", [...AGENTS.keys()]) ? value : { kind: "invalid", span: node.span };

@@ -12,7 +12,7 @@ const OWN_KEYS = {
   llm: ["prompt", "input", "schema", "llm", "docs"],
   cli: ["command", "out", "parse", "env", "cwd", "stdin", "any_exit"],
   agent: [
-    ...["prompt", "input", "system_prompt", "schema", "summaries", "conversation", "questions"],
+    ...["prompt", "docs", "input", "system_prompt", "schema", "summaries", "conversation", "questions"],
     ...["cli", "program", "args", "model", "price", "effort", "subagent", "cwd", "env"],
     ...["permission_mode", "allowed_tools", "disallowed_tools", "allowed_paths", "committed_paths", "exclusive"],
     ...["max_turns", "continuations", "restarts"],

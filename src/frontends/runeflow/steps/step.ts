@@ -13,7 +13,7 @@ import { type FileContext, StepFields } from "./context.js";
 import { type Form, homeOf, KEYS, ownerOf, STEP_TYPES } from "./keys.js";
 import { readJump, readPolicy } from "./policy.js";
 
-const DEFAULT_COMMAND_TIMEOUT_MS = 30_000;
+export const DEFAULT_COMMAND_TIMEOUT_MS = 30_000;
 
 /** Where a step stands decides which keys it may have. */
 type Parent = "workflow" | "parallel" | "loop";
@@ -58,6 +58,7 @@ export class StepReader {
     const outer = new StepFields(fields, outerValues);
     const own = fields.has("each") ? new StepFields(fields, outerValues.with("item", "index")) : outer;
     const policy = readPolicy(own, outer, this.context.ids);
+    policy.label ??= written.heading;
     if (form === "cli" && !fields.has("timeout")) policy.timeoutMs = DEFAULT_COMMAND_TIMEOUT_MS;
     const step: Step = Object.assign(policy, identity, this.action(form, own, declaration, children));
     this.hasFlowGaps ||= jumpsOf(step).some((jump) => jump.to === "step" && !this.context.ids.has(jump.id));

@@ -10,7 +10,9 @@ import { parseQuoted } from "./scalars.js";
 import { DECLARATION, unclosed, ValueParser } from "./values.js";
 
 const KEYWORDS = ["step", "branch", "parallel", "loop", "block", "output", "import"] as const;
-const ID = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]*(?=[\s{]|$)/uy;
+/** Any other ID stands in quotes. */
+export const STEP_ID = /[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]*/u;
+const ID = new RegExp(`${STEP_ID.source}(?=[\\s{]|$)`, "uy");
 
 export interface Declaration {
   keyword: (typeof KEYWORDS)[number];
@@ -106,7 +108,8 @@ class DeclarationParser {
     const { cursor } = this;
     const start = cursor.position;
     const text =
-      cursor.take(ID) ?? cursor.fail(`A name should follow \`${keyword}\`.`, "Use letters, digits, `_` and `-`.");
+      (cursor.char === '"' ? parseQuoted(cursor).text.value : cursor.take(ID)) ||
+      cursor.fail(`A name should follow \`${keyword}\`.`, "Use letters, digits, `_` and `-`.");
     return { text, span: cursor.spanFrom(start) };
   }
 

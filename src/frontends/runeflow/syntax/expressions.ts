@@ -1,6 +1,12 @@
 import { nearest } from "../../../../runtime-lib/nearest.js";
 import { suggest } from "../../../diagnostics/define.js";
-import { type Expression, type Operator, RUN_PROPERTIES } from "../../../ir/expressions.js";
+import {
+  type Entry,
+  type Expression,
+  type ExpressionOf,
+  type Operator,
+  RUN_PROPERTIES,
+} from "../../../ir/expressions.js";
 import { type Name, type Span, spanning } from "../../../ir/source.js";
 import { LIMITS } from "../../../limits.js";
 import { Problem } from "./problem.js";
@@ -10,6 +16,7 @@ const MEMBER = /[\p{L}\p{N}_$][\p{L}\p{N}\p{M}_$-]*/uy;
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d{1,2})?(?![\w.])/y;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/y;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", '"': '"', "'": "'" };
+const CLOSERS = { "]": /]/y, "}": /}/y, ")": /\)/y };
 const CONSTANTS = new Map([
   ["true", true],
   ["false", false],
@@ -132,21 +139,36 @@ export class ExpressionParser {
     if (word) return this.named(word);
     const number = this.take(NUMBER);
     if (number) return { kind: "literal", value: Number(number.text), span: number.span };
-    const open = this.take(/[([]/y);
-    if (open?.text === "[") return this.list(open);
+    const open = this.take(/[([]|\{(?!\{)/y);
+    if (open?.text === "[") return { kind: "array", ...this.listed(open, "]", () => this.expression()) };
+    if (open?.text === "{") {
+      const { items, span } = this.listed(open, "}", () => this.entry());
+      return { kind: "object", entries: items, span };
+    }
     if (!open) return this.string({ raw: false }) ?? this.fail("A value should stand here");
     const inner = this.expression();
     this.expect(/\)/y, "`)`");
     return inner;
   }
 
-  private list(open: Name): Expression {
-    const items: Expression[] = [];
-    while (this.text[this.next()] !== "]") {
-      items.push(this.expression());
+  private listed<Item>(open: Name, closer: keyof typeof CLOSERS, item: () => Item): { items: Item[]; span: Span } {
+    const items: Item[] = [];
+    while (this.text[this.next()] !== closer) {
+      items.push(item());
       if (!this.take(/,/y)) break;
     }
-    return { kind: "array", items, span: spanning(open.span, this.expect(/]/y, "`]`").span) };
+    return { items, span: spanning(open.span, this.expect(CLOSERS[closer], `\`${closer}\``).span) };
+  }
+
+  private entry(): Entry {
+    const key = this.take(MEMBER) ?? this.quotedName();
+    this.expect(/:/y, "`:`");
+    return { key, value: this.expression() };
+  }
+
+  private quotedName(): Name {
+    const name = this.string({ raw: false }) ?? this.fail("A name should stand here");
+    return { text: String(name.value), span: name.span };
   }
 
   private named(word: Name): Expression {
@@ -158,6 +180,13 @@ export class ExpressionParser {
     if (text === "file" && this.take(/\(/y)) {
       const path = this.expression();
       return { kind: "file", path, span: spanning(span, this.expect(/\)/y, "`)`").span) };
+    }
+    if (text === "text" && this.take(/\(/y)) {
+      const { items, span: whole } = this.listed(word, ")", () => this.expression());
+      const parts = items.map((item) =>
+        item.kind === "literal" && typeof item.value === "string" ? item.value : item,
+      );
+      return { kind: "template", parts, span: whole };
     }
     if (!ROOTS.includes(text))
       throw problem(span, `\`${text}\` means nothing in an expression.`, () => adviceOnWord(text));
@@ -175,6 +204,11 @@ export class ExpressionParser {
   }
 
   private member(): Name {
+    if (this.take(/\[(?=["'])/y)) {
+      const name = this.quotedName();
+      this.expect(/]/y, "`]`");
+      return name;
+    }
     this.expect(/\./y, "`.` and a name");
     const isSpaced = this.next() > this.position;
     return (
@@ -183,7 +217,7 @@ export class ExpressionParser {
   }
 
   /** In a regex, backslashes stay, except those that only protect the quote. */
-  private string({ raw }: { raw: boolean }): Expression | undefined {
+  private string({ raw }: { raw: boolean }): ExpressionOf<"literal"> | undefined {
     const token = this.take(STRING);
     if (!token) return undefined;
     const unescaped = (sequence: string, char: string) =>

@@ -16,7 +16,7 @@ import {
 } from "./scalars.js";
 
 export const DECLARATION =
-  /(?:(?:step|branch|parallel|loop|block)[ \t]+[^\s:]+[ \t]*(?:\{|\w+=)|output[ \t]*\{|import[ \t]+blocks\b)/y;
+  /(?:(?:step|branch|parallel|loop|block)[ \t]+(?:"[^"\n]*"|[^\s:]+)[ \t]*(?:\{|\w+=)|output[ \t]*\{|import[ \t]+blocks\b)/y;
 const ANY_KEY = new RegExp(`${KEY.source}|${WORDY_KEY.source}`, "uy");
 const DASH = /-(?=\s|$)/y;
 const LINE_END = /[ \t]*(?:\n|$)|[ \t]+#/y;
