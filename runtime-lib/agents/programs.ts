@@ -12,8 +12,10 @@ export interface AgentProgram {
 
 const namesOf = ({ cli, program }: AgentProgram) => (program ? [program] : cli.programs);
 
-export function findProgram(agent: AgentProgram, path = ""): string | undefined {
-  const candidates = namesOf(agent).flatMap((name) =>
+export const findProgram = (agent: AgentProgram, path?: string) => findExecutable(namesOf(agent), path);
+
+export function findExecutable(names: string[], path = ""): string | undefined {
+  const candidates = names.flatMap((name) =>
     name.includes("/")
       ? resolve(name)
       : path

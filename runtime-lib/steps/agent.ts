@@ -5,15 +5,17 @@ import type { AgentProgram } from "../agents/programs.js";
 import type { QuestionChannel } from "../agents/questions.js";
 import { earlierSummaries } from "../agents/summaries.js";
 import type { Attempt, Product, Task } from "../engine/action.js";
-import { StepError } from "../errors.js";
+import { StepError, verificationError } from "../errors.js";
 import { readAnswer } from "../models/answer.js";
 import type { Price } from "../models/price.js";
 import { variablesOf } from "../processes/variables.js";
 import type { Validator } from "../validator.js";
 import { mapStrings } from "../values.js";
+import { isRegularFile } from "../workspace/changes.js";
 import { replaceFile } from "../workspace/files.js";
 import { outOfScope, uncommitted } from "../workspace/scope.js";
-import { type Watch, watching } from "../workspace/watch.js";
+import type { Watch } from "../workspace/watch.js";
+import { watching } from "../workspace/watching.js";
 
 export interface AgentStep extends AgentProgram, AgentOptions {
   prompt: string;
@@ -68,11 +70,10 @@ export function agent<T>(step: AgentStep): Task<T> {
         isIntact: isBetweenCalls(attempt),
       };
       return watching(attempt, settings, async (watch) => {
-        const product = await converse(attempt, talkOf<T>(step, attempt, watch), { afresh: watch.wasReset });
+        const product = await converse(attempt, talkOf<T>(step, attempt, watch), { afresh: watch.isFresh });
         const dirty = step.committedPaths && (await uncommitted(watch, step.committedPaths));
         if (!dirty?.length) return product;
-        const message = `These files have to be committed when the agent ends: ${dirty.join(", ")}`;
-        throw new StepError({ name: "VerificationError", message, reason: "verification_failed" });
+        throw verificationError(`These files have to be committed when the agent ends: ${dirty.join(", ")}`);
       });
     },
   };
@@ -83,12 +84,10 @@ function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Produ
   const { cli, program, price, continuations, restarts, questions } = step;
   const cwd = resolve(environment.cwd, step.cwd ?? "");
   // `fix[2]/build` logs as `build-iter-2`.
-  const log =
-    run.artifacts &&
-    join(run.artifacts, "logs", attempt.path.replace(/^.*\[(\d+)\]\/([^/[]+)$/, "$2-iter-$1").replaceAll("/", "-"));
-  const logs = run.artifacts
-    ? [`${log}.jsonl`, ...(step.folder ? [join(run.artifacts, step.folder, "stream.log")] : [])]
-    : [];
+  const name = attempt.path.replace(/^.*\[(\d+)\]\/([^/[]+)$/, "$2-iter-$1").replaceAll("/", "-");
+  const log = run.artifacts && join(run.artifacts, "logs", name);
+  const stream = run.artifacts && step.folder && join(run.artifacts, step.folder, "stream.log");
+  const logs = [log && `${log}.jsonl`, stream].filter((file): file is string => Boolean(file));
   const extraFolders = run.artifacts && relative(cwd, run.artifacts).startsWith("..") ? [run.artifacts] : [];
   const env = variablesOf(step.env ?? {});
   return {
@@ -96,6 +95,7 @@ function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Produ
     request: {
       ...step,
       prompt: promptOf(step, attempt),
+      conversation: step.conversation || undefined,
       cwd,
       env,
       extraFolders,
@@ -107,25 +107,36 @@ function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Produ
     async judge(reply) {
       if (log)
         replaceFile(`${log}.json`, `${JSON.stringify(mapStrings(reply, environment.secrets.redact), null, 2)}\n`);
-      const { changes = [] } = (await watch?.look()) ?? {};
-      const strays = watch && step.allowedPaths ? await outOfScope(watch, step.allowedPaths) : [];
-      const scope =
-        strays.length > 0
-          ? [`[scope_check] these changes are outside the allowed paths, and must be undone: ${strays.join(", ")}`]
-          : [];
-      const written = watch
-        ? changes.filter(({ after }) => after?.startsWith("100")).map(({ path }) => watch.fromFolder(path))
-        : [];
-      const artifacts = written.filter((path) => !path.startsWith("../")).sort();
-      try {
-        const product = { value: resultOf<T>(step, reply, artifacts), text: reply.text, artifacts, isVerified: true };
-        return { value: product, misses: [...scope, ...(await attempt.missesOf(product))] };
-      } catch (error) {
-        if (!(error instanceof StepError) || error.failure.reason !== "verification_failed") throw error;
-        return { misses: [...scope, error.message] };
-      }
+      return judge<T>(step, attempt, reply, watch);
     },
   };
+}
+
+async function judge<T>(step: AgentStep, attempt: Attempt, reply: Reply, watch: Watch | undefined) {
+  const artifacts = watch ? await writtenFiles(watch) : [];
+  const strays = watch && step.allowedPaths ? await outOfScope(watch, step.allowedPaths) : [];
+  const misses: string[] = [];
+  if (strays.length > 0)
+    misses.push(`[scope_check] these changes are outside the allowed paths, and must be undone: ${strays.join(", ")}`);
+  let value: Product<T> | undefined;
+  try {
+    value = { value: resultOf<T>(step, reply, artifacts), text: reply.text, artifacts, isVerified: true };
+    misses.push(...(await attempt.missesOf(value)));
+  } catch (error) {
+    if (!(error instanceof StepError) || error.failure.reason !== "verification_failed") throw error;
+    misses.push(error.message);
+  }
+  if (misses.length > 0) await watch?.disownLaterChanges();
+  return { value, misses };
+}
+
+/** Those in the step's own folder. */
+async function writtenFiles(watch: Watch): Promise<string[]> {
+  const { changes } = await watch.look();
+  return changes
+    .filter(({ after }) => isRegularFile(after))
+    .map(({ path }) => watch.fromFolder(path))
+    .filter((path) => !path.startsWith("../"));
 }
 
 function promptOf({ prompt, input, summaries }: AgentStep, attempt: Attempt): string {

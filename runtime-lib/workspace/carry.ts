@@ -1,198 +1,118 @@
-// Keeps what agent steps changed in the run's folder, and puts it back when a run is resumed in a checkout that lacks it.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+// Puts what steps changed back when a run is resumed in a checkout that lacks it.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { findExecutable } from "../agents/programs.js";
 import type { Facility } from "../engine/facility.js";
 import type { Session } from "../engine/session.js";
 import { Refusal } from "../errors.js";
+import type { History } from "../journal/history.js";
+import type { State } from "./changes.js";
 import { replaceFile } from "./files.js";
-import { type Change, type Snapshot, Workspace } from "./workspace.js";
+import { type KeptFile, keptFolder, readKept } from "./kept.js";
+import { type Files, missingPaths, reapply } from "./reapply.js";
+import { Workspace } from "./workspace.js";
 
-/** `changes/<line>.json`, beside a `.patch` and, if the step made commits, a `.bundle` and a `.rest.patch`. */
-interface Kept {
-  step: string;
-  /** The workspace's root, from the folder that the run works in. */
-  root: string;
+export { readKept };
+
+/** How a process of the run left the files that steps had changed. Later steps may have changed them again, on purpose. */
+interface Sighting {
+  line: number;
   checkout: string;
-  before: Snapshot;
-  after: Snapshot;
-  changes: Change[];
+  head?: string;
+  states: [path: string, state: State | null][];
 }
 
-type KeptFile = Kept & { stem: string; line: number };
-
-const folderIn = (runFolder: string) => join(runFolder, "changes");
-
-/** `line` is the journal line at which the step began, and orders its changes among the others. */
-export async function keepChanges(
-  workspace: Workspace,
-  runFolder: string,
-  line: number,
-  kept: Omit<Kept, "checkout" | "root">,
-  cwd: string,
-): Promise<void> {
-  const { before, after, changes } = kept;
-  const stem = join(folderIn(runFolder), String(line));
-  if (changes.length === 0 && before.head === after.head && before.branch === after.branch)
-    return rmSync(`${stem}.json`, { force: true });
-  replaceFile(`${stem}.patch`, await workspace.patch(before.tree, after.tree), { durable: true });
-  if (after.head && after.head !== before.head) {
-    const bundle = await workspace.repository.run([
-      "bundle",
-      "create",
-      "--quiet",
-      "-",
-      "HEAD",
-      ...(before.head ? [`^${before.head}`] : []),
-    ]);
-    // A step that went back in history has no commits to carry.
-    if (bundle.code === 0) replaceFile(`${stem}.bundle`, bundle.stdout, { durable: true });
-    replaceFile(
-      `${stem}.rest.patch`,
-      await workspace.patch(after.head, await workspace.treeWith(after.head, changes)),
-      { durable: true },
-    );
-  }
-  const record: Kept = { ...kept, root: relative(cwd, workspace.root), checkout: workspace.identity };
-  replaceFile(`${stem}.json`, JSON.stringify(record), { durable: true });
-}
+type Sightings = Record<string, Sighting | undefined>;
 
 export function carryChanges(): Facility<unknown> {
   return {
-    async open(session) {
-      for (const [workspace, kept] of await keptByWorkspace(session)) await restore(session, workspace, kept);
+    admit({ inherited }) {
+      if (!findExecutable(["git"], inherited.PATH))
+        throw new Refusal("This workflow needs git, to keep track of what its steps change. It is not on PATH.");
     },
-    async close(session, status) {
-      const { folder } = session.journal;
-      if (status === "success") return rmSync(join(folder, "snapshots"), { recursive: true, force: true });
-      // Later steps may have changed the same files, on purpose. A resume has to tell that from a loss.
-      for (const [workspace, kept] of await keptByWorkspace(session)) {
-        const left = await statesOf(workspace, kept);
-        replaceFile(`${kept.at(-1)?.stem}.left`, JSON.stringify([...left]));
+    async open(session) {
+      const sightings = readSightings(session);
+      for (const [root, kept] of keptByRoot(session)) {
+        const workspace = await workspaceAt(session, root);
+        if (await restore(session, workspace, kept, sightings[root])) await recordSighting(session, root, kept);
       }
     },
+    async close(session, status) {
+      if (status === "success")
+        return rmSync(join(session.journal.folder, "snapshots"), { recursive: true, force: true });
+      for (const [root, kept] of keptByRoot(session)) await recordSighting(session, root, kept);
+    },
   };
 }
 
-/** In the order in which the steps began. */
-export function readKept(runFolder: string): KeptFile[] {
-  const folder = folderIn(runFolder);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^\d+\.json$/.test(name)) : [];
-  return names
-    .map(
-      (name): KeptFile => ({
-        ...JSON.parse(readFileSync(join(folder, name), "utf8")),
-        line: Number.parseInt(name, 10),
-        stem: join(folder, name.replace(".json", "")),
-      }),
-    )
-    .sort((a, b) => a.line - b.line);
-}
+/** Gives whether the checkout was another one, or was mended. */
+async function restore(session: Session, workspace: Workspace, all: KeptFile[], seen?: Sighting): Promise<boolean> {
+  const { history } = session.journal;
+  const last = all.at(-1);
+  const left = seen && seen.line >= (last?.endLine ?? 0) ? seen : undefined;
+  const files = await filesOf(workspace, all);
+  const leftStates = new Map(left?.states.map(([path, state]) => [path, state ?? undefined]));
+  const isAsLeft = (path: string) => leftStates.has(path) && leftStates.get(path) === files.states.get(path);
+  const isSameCheckout = (left ?? last)?.checkout === workspace.identity;
+  // In its own checkout, what a failed step left is the user's to clear away before it runs again.
+  const kept = isSameCheckout ? all.filter((step) => !step.isUnfinished || isTolerated(history, step)) : all;
+  const missing = missingPaths(kept, files.states).map((paths) => paths.filter((path) => !isAsLeft(path)));
 
-async function keptByWorkspace({ journal, environment }: Session): Promise<[Workspace, KeptFile[]][]> {
-  const all = readKept(journal.folder);
-  const roots = [...new Set(all.map(({ root }) => root))];
-  const open = (root: string) => {
-    const path = join(environment.cwd, root);
-    if (!existsSync(path)) throw new Refusal(`Agents of this run changed files in ${path}, which is gone.`);
-    return Workspace.at(path, journal.folder, environment.inherited);
-  };
-  return Promise.all(
-    roots.map(
-      async (root): Promise<[Workspace, KeptFile[]]> => [await open(root), all.filter((kept) => kept.root === root)],
-    ),
-  );
-}
-
-/** How the files that any of the steps changed are now. */
-async function statesOf(workspace: Workspace, kept: Kept[]): Promise<Map<string, string>> {
-  const paths = new Set(kept.flatMap(({ changes }) => changes.map(({ path }) => path)));
-  const files = await workspace.changes(undefined, (await workspace.snapshot()).tree);
-  return new Map(files.flatMap(({ path, after }) => (after && paths.has(path) ? [[path, after] as const] : [])));
-}
-
-/** How many of the steps, counted from the first, the files agree with. Nothing, if they agree with no number. */
-function stepsPresent(kept: Kept[], states: Map<string, string>): number | undefined {
-  const expected = new Map(kept.flatMap(({ changes }) => changes.map(({ path, after }) => [path, after] as const)));
-  for (let count = kept.length; count >= 0; count--) {
-    if ([...expected].every(([path, state]) => states.get(path) === state)) return count;
-    for (const { path, before } of kept[count - 1]?.changes ?? []) expected.set(path, before);
-  }
-  return undefined;
-}
-
-async function restore(session: Session, workspace: Workspace, kept: KeptFile[]): Promise<void> {
-  const last = kept.at(-1);
-  if (!last) return;
-  const states = await statesOf(workspace, kept);
-  const left = existsSync(`${last.stem}.left`) ? readFileSync(`${last.stem}.left`, "utf8") : undefined;
-  const present = stepsPresent(kept, states);
-  const isAsLeft = left === JSON.stringify([...states]);
-  const isSameCheckout = last.checkout === workspace.identity;
-  if (isSameCheckout) {
-    // Here, edits are the user's or a later step's. Only files that are exactly as before the steps have been wiped.
-    const mayBeUndone =
-      left === undefined &&
-      [...session.journal.history.steps.values()].some(
-        ({ start }) => start.line > last.line && /^(shell|tool|agent)$/.test(start.kind),
-      );
-    if (isAsLeft || present === undefined || mayBeUndone) return;
-  }
-
-  for (const [index, step] of kept.entries()) {
-    const isMissing = !isAsLeft && index >= (present ?? 0);
-    if (!(await restoreCommits(workspace, step, isMissing)) && isMissing)
-      await apply(workspace, step, `${step.stem}.patch`);
-    if (isMissing)
-      session.progress.notice(
-        `The changes of ${step.step} were missing from this checkout, and have been applied again.`,
-      );
-  }
-  const { stem, line: _line, ...record } = last;
-  replaceFile(`${stem}.json`, JSON.stringify({ ...record, checkout: workspace.identity }), { durable: true });
-  rmSync(`${stem}.left`, { force: true });
-}
-
-/** Gives whether the step's changes are there now. */
-async function restoreCommits(workspace: Workspace, step: KeptFile, isMissing: boolean): Promise<boolean> {
-  const { repository: git } = workspace;
-  const { before, after, stem } = step;
-  if (!after.head || (after.head === before.head && after.branch === before.branch)) return false;
-  const { head } = await workspace.position();
-  const hasCommits = (await git.ask(["merge-base", "--is-ancestor", after.head, "HEAD"])) !== undefined;
-  if (hasCommits && head !== before.head) {
-    if (isMissing && existsSync(`${stem}.rest.patch`)) await apply(workspace, step, `${stem}.rest.patch`);
-    return after.head !== before.head;
-  }
-  if (head !== before.head)
-    throw cannotRestore(
-      step,
-      `it made commits on top of ${before.head?.slice(0, 12)}, and this checkout is at ${head?.slice(0, 12)}`,
-    );
-  if (existsSync(`${stem}.bundle`))
-    await git.text(["fetch", "--quiet", "--no-write-fetch-head", `${stem}.bundle`, "HEAD"]);
-  const tip = after.branch && (await git.ask(["rev-parse", "--verify", "--quiet", after.branch]));
-  if (tip && (await git.ask(["merge-base", "--is-ancestor", tip, after.head])) === undefined)
-    throw cannotRestore(step, `${after.branch} has other commits here`);
-  // The files come from the patch, which fits whatever earlier steps left uncommitted.
-  if (isMissing) await apply(workspace, step, `${stem}.patch`);
-  await git.text(
-    after.branch ? ["update-ref", after.branch, after.head] : ["update-ref", "--no-deref", "HEAD", after.head],
-  );
-  if (after.branch) await git.text(["symbolic-ref", "HEAD", after.branch]);
-  await git.text(["reset", "--quiet"]);
+  if (isSameCheckout && (hasActedSince(history, left?.line ?? last?.endLine ?? 0) || !isWiped(kept, missing, files)))
+    return false;
+  const hasCommits = left !== undefined && left.head === files.head;
+  for (const step of await reapply(workspace, kept, missing, hasCommits))
+    session.progress.notice(`The changes of ${step} were missing from this checkout, and have been applied again.`);
   return true;
 }
 
-async function apply({ repository: git }: Workspace, step: KeptFile, patch: string): Promise<void> {
-  if (readFileSync(patch).length === 0) return;
-  const { code, stderr } = await git.run(["apply", "--whitespace=nowarn", patch]);
-  if (code !== 0 && (await git.ask(["apply", "--reverse", "--check", patch])) === undefined)
-    throw cannotRestore(step, stderr.replaceAll("error: ", ""));
+/** All that some step and those after it did is gone. Anything less is an edit of the user's, and stands. */
+function isWiped(kept: KeptFile[], missing: string[][], { states }: Files): boolean {
+  const first = missing.findIndex((paths) => paths.length > 0);
+  if (first < 0) return false;
+  const changes = kept.slice(first).flatMap((step) => step.changes);
+  const originals = new Map(changes.toReversed().map(({ path, before }) => [path, before]));
+  return [...originals].every(([path, state]) => states.get(path) === state);
 }
 
-function cannotRestore({ step, stem }: KeptFile, why: string): Refusal {
-  return new Refusal(
-    `This checkout lacks what the step ${step} changed, and that cannot be applied again: ${why}\n` +
-      `The changes are in ${stem}.patch. Resume in a checkout of the commit that the run began at, or start a new run.`,
-  );
+const isTolerated = (history: History, { step }: KeptFile) => history.steps.get(step)?.finish?.tolerated === true;
+
+/** After a crash, a step that ran later may be what undid the changes. */
+const hasActedSince = (history: History, line: number) =>
+  [...history.steps.values()].some(({ start }) => start.line > line && /^(shell|tool|agent)$/.test(start.kind));
+
+async function filesOf(workspace: Workspace, kept: KeptFile[]): Promise<Files> {
+  const paths = [...new Set(kept.flatMap(({ changes }) => changes.map(({ path }) => path)))];
+  const [found, head] = await Promise.all([
+    workspace.read(paths.map((path) => ({ path }))),
+    workspace.repository.ask(["rev-parse", "--verify", "--quiet", "HEAD"]),
+  ]);
+  return { head, states: new Map(paths.map((path) => [path, found.get(path)])) };
+}
+
+function keptByRoot({ journal }: Session): [root: string, kept: KeptFile[]][] {
+  const all = readKept(journal.folder);
+  return [...new Set(all.map(({ root }) => root))].map((root) => [root, all.filter((kept) => kept.root === root)]);
+}
+
+function workspaceAt({ journal, environment }: Session, root: string): Promise<Workspace> {
+  const folder = join(environment.cwd, root);
+  if (!existsSync(folder)) throw new Refusal(`Steps of this run changed files in ${folder}, which is gone.`);
+  return Workspace.at(folder, journal.folder, environment.inherited);
+}
+
+const sightingsFile = ({ journal }: Session) => join(keptFolder(journal.folder), "last-seen");
+
+function readSightings(session: Session): Sightings {
+  const file = sightingsFile(session);
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+}
+
+async function recordSighting(session: Session, root: string, kept: KeptFile[]): Promise<void> {
+  const workspace = await workspaceAt(session, root);
+  const { head, states } = await filesOf(workspace, kept);
+  const sighting = { line: session.journal.history.lines, checkout: workspace.identity, head, states: [...states] };
+  replaceFile(sightingsFile(session), JSON.stringify({ ...readSightings(session), [root]: sighting }), {
+    durable: true,
+  });
 }

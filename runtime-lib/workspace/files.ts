@@ -1,6 +1,7 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { lstatSync, mkdirSync, renameSync, type Stats, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../journal/disk.js";
+import { encodeNames } from "./names.js";
 
 /** Readers see the old content or the new, never half of it. With `durable`, it is on disk when this returns. */
 export function replaceFile(file: string, content: string | Buffer, { durable = false } = {}): void {
@@ -8,4 +9,17 @@ export function replaceFile(file: string, content: string | Buffer, { durable = 
   const partial = `${file}.partial`;
   writeFileSync(partial, content, { mode: OWNER_ONLY_FILE, flush: durable });
   renameSync(partial, file);
+}
+
+/** A step's path as part of a file's name. */
+export const fileNameOf = (stepPath: string): string => encodeURIComponent(stepPath).slice(-200);
+
+/** A path that git gave, in the form that `node:fs` takes. */
+export const locate = (root: string, path: string): Buffer => encodeNames(join(root, path));
+
+/** What is at `path`. As for git, nothing lies beyond a symbolic link. */
+export function inspect(root: string, path: string): Stats | undefined {
+  const parent = dirname(path);
+  if (parent !== "." && !inspect(root, parent)?.isDirectory()) return undefined;
+  return lstatSync(locate(root, path), { throwIfNoEntry: false });
 }

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { buffer } from "node:stream/consumers";
 import type { Variables } from "../environment.js";
 import { codeOf } from "../errors.js";
+import { decodeName, encodeNames } from "./names.js";
 
 /** Settings that would run the user's programs, or change what is parsed here. */
 const NEUTRAL = [
@@ -44,16 +44,18 @@ export class Git {
       // Ctrl-C goes to the whole foreground group, and must not cut a restore short.
       detached: true,
     });
-    child.stdin.on("error", () => {}).end(input);
-    const exit = new Promise<number | null>((resolve, reject) => {
+    child.stdin.on("error", () => {}).end(typeof input === "string" ? encodeNames(input) : input);
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
+    const code = await new Promise<number | null>((resolve, reject) => {
       child
         .on("close", resolve)
         .on("error", (error) =>
           reject(codeOf(error) === "ENOENT" ? new Error("git is not installed, or not on PATH.") : error),
         );
     });
-    const [code, stdout, stderr] = await Promise.all([exit, buffer(child.stdout), buffer(child.stderr)]);
-    return { code, stdout, stderr: stderr.toString().trim() };
+    return { code, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
@@ -74,7 +76,8 @@ export class Git {
 
   /** The fields of output that was asked for with `-z`. */
   async fields(args: string[], options?: GitOptions): Promise<string[]> {
-    return (await this.bytes(args, options)).toString().split("\0").slice(0, -1);
+    const fields = (await this.bytes(args, options)).toString("latin1").split("\0").slice(0, -1);
+    return fields.map((field) => decodeName(Buffer.from(field, "latin1")));
   }
 }
 

@@ -1,153 +1,142 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import type { Attempt, Task } from "../engine/action.js";
-import { argumentError, Halt, listMisses, verificationError } from "../errors.js";
-import { keepChanges } from "./carry.js";
-import { type Pin, pin, reset } from "./reset.js";
-import { type Claim, takeTurn } from "./turns.js";
-import { type Change, type Snapshot, Workspace } from "./workspace.js";
+import { join, relative } from "node:path";
+import type { Attempt } from "../engine/action.js";
+import { inverse } from "./changes.js";
+import { fileNameOf } from "./files.js";
+import { keepChanges, readKept } from "./kept.js";
+import { type Pin, pin } from "./pin.js";
+import { reset } from "./reset.js";
+import type { Look, Snapshot, Workspace } from "./workspace.js";
 
-export interface WatchSettings {
-  cwd?: string;
-  /** A failed or interrupted attempt is undone. */
-  reset?: boolean;
-  /** What the step changes is judged, so no other watched step may run in the workspace meanwhile. */
-  isJudged?: boolean;
-  /** No other watched step runs in its folder meanwhile, nor any that names one of these. */
-  exclusive?: string[];
+const NOTE = "workspace";
+
+/** What the journal knows of an attempt's workspace until the attempt has ended. */
+interface Note {
+  checkout: string;
+  /** The journal's line at which the step first began. */
+  line: number;
+  /** The files without the step's work. */
+  baseline: Snapshot;
+  pin?: Pin;
+  /** The attempt has failed, and its work is on the way out. */
+  isUndoing?: boolean;
+}
+
+interface Terms {
+  /** The step's folder, as a real path. */
+  folder: string;
+  /** A failed or interrupted attempt is undone under this folder. */
+  resets?: string;
   /** An interrupted attempt left the workspace in a state to go on from. */
   isIntact?: boolean;
 }
 
-interface Look {
-  now: Snapshot;
-  changes: Change[];
-}
+/** One attempt's view of its workspace. */
+export class Watch {
+  private latest: Look | undefined;
 
-/** A step's view of its workspace. */
-export interface Watch {
-  workspace: Workspace;
+  /** Takes up an attempt that was cut off, if its work is still here and is to stand. Otherwise starts afresh. */
+  static async open(attempt: Attempt, workspace: Workspace, terms: Terms): Promise<Watch> {
+    const recalled = attempt.recall<Note | null>(NOTE);
+    if (recalled?.checkout === workspace.identity) {
+      const watch = new Watch(attempt, workspace, terms.folder, recalled, false);
+      if (!recalled.pin || !terms.resets || (terms.isIntact && !recalled.isUndoing)) return watch;
+      await watch.undo(recalled.pin);
+    }
+    const note = await begin(attempt, workspace, terms);
+    attempt.remember(NOTE, note);
+    return new Watch(attempt, workspace, terms.folder, note, true);
+  }
+
+  private constructor(
+    private readonly attempt: Attempt,
+    readonly workspace: Workspace,
+    private readonly folder: string,
+    private note: Note,
+    /** Nothing of an interrupted attempt is left to go on from. */
+    readonly isFresh: boolean,
+  ) {}
+
+  get baseline(): Snapshot {
+    return this.note.baseline;
+  }
+
   /** A path from the workspace's root, as one from the step's folder. */
-  fromFolder(path: string): string;
-  /** As the step's first attempt found it. A later baseline would forgive what an earlier attempt did. */
-  baseline: Snapshot;
-  /** The workspace was just reset after an interruption. */
-  wasReset: boolean;
+  fromFolder(path: string): string {
+    return relative(this.folder, join(this.workspace.root, path));
+  }
+
   /** Takes a snapshot, and gives what has changed since the baseline. */
-  look(): Promise<Look>;
+  async look(): Promise<Look> {
+    this.latest = await this.workspace.look(this.baseline.tree);
+    return this.latest;
+  }
+
   /** What `look` last gave. */
-  seen(): Promise<Look>;
+  async seen(): Promise<Look> {
+    return this.latest ?? this.look();
+  }
+
+  /** Files that were first changed after the last look, as by a check's command, are not the step's doing. */
+  async disownLaterChanges(): Promise<void> {
+    const own = new Set((await this.seen()).changes.map(({ path }) => path));
+    const others = (await this.look()).changes.filter(({ path }) => !own.has(path));
+    if (others.length === 0) return;
+    this.update({ baseline: { ...this.baseline, tree: this.workspace.amend(this.baseline.tree, others) } });
+    this.latest = undefined;
+  }
+
+  async succeed(): Promise<void> {
+    await this.keep(await this.seen(), false);
+  }
+
+  async fail(): Promise<void> {
+    if (this.note.pin) await this.undo(this.note.pin);
+    else await this.keep(await this.look(), true);
+    this.attempt.remember(NOTE, null);
+  }
+
+  private update(change: Partial<Note>): void {
+    this.note = { ...this.note, ...change };
+    this.attempt.remember(NOTE, this.note);
+  }
+
+  private keep({ now, changes }: Look, isUnfinished: boolean): Promise<void> {
+    const { path, run, environment } = this.attempt;
+    const { line, checkout, baseline } = this.note;
+    const root = relative(environment.cwd, this.workspace.root);
+    const kept = { step: path, line, endLine: run.history.lines, isUnfinished, root, checkout };
+    return keepChanges(this.workspace, run.folder, { ...kept, before: baseline, after: now, changes });
+  }
+
+  private async undo(pinned: Pin): Promise<void> {
+    const { attempt } = this;
+    this.update({ isUndoing: true });
+    const file = join(
+      attempt.run.folder,
+      "discarded",
+      `${attempt.run.history.lines}-${fileNameOf(attempt.path)}.patch`,
+    );
+    const { patch, refs, nested } = await reset(this.workspace, pinned, file);
+    const copies = [...(patch ? [relative("", patch)] : []), ...refs];
+    if (copies.length > 0) attempt.notice(`was reset. What it had changed is in ${copies.join(" and ")}.`);
+    for (const path of nested)
+      attempt.notice(`changed ${path}, a repository of its own, which a reset leaves as it is.`);
+  }
 }
 
-interface Baseline extends Pin {
-  line: number;
-  checkout: string;
-}
+async function begin(attempt: Attempt, workspace: Workspace, { folder, resets }: Terms): Promise<Note> {
+  const { root, identity: checkout } = workspace;
+  const snapshot = await workspace.snapshot();
+  const extent = resets && { folder: relative(root, folder), reach: relative(root, resets) };
+  const pinned = extent ? await pin(workspace, snapshot, extent) : undefined;
+  const earlier = readKept(attempt.run.folder, attempt.path).at(-1);
+  if (!earlier?.isUnfinished || earlier.root !== relative(attempt.environment.cwd, root))
+    return { checkout, line: attempt.family.attempt ?? 0, baseline: snapshot, pin: pinned };
 
-const workspaces = new WeakMap<object, Map<string, Promise<Workspace>>>();
-
-/** Runs one attempt with its workspace pinned, and keeps or undoes what it changes. */
-export async function watching<T>(
-  attempt: Attempt,
-  settings: WatchSettings,
-  work: (watch: Watch) => Promise<T>,
-): Promise<T> {
-  const { environment, run, signal } = attempt;
-  const named = resolve(environment.cwd, settings.cwd ?? "");
-  if (!existsSync(named)) throw argumentError(`The folder ${settings.cwd} does not exist.`);
-  const folder = realpathSync(named);
-  const workspace = await workspaceOf(attempt, folder);
-  const claims: Claim[] = [
-    {
-      resource: settings.isJudged ? workspace.root : folder,
-      exclusive: Boolean(settings.isJudged || settings.reset || settings.exclusive),
-    },
-    ...(settings.exclusive ?? []).map((name) => ({ resource: `${run.id}:${name}`, exclusive: true })),
-  ];
-
-  return takeTurn(
-    claims,
-    (others) => attempt.untimed(() => others),
-    async () => {
-      signal.throwIfAborted();
-      const recalled = attempt.recall<Baseline>("baseline");
-      // What an interrupted attempt did in another checkout is not here to undo.
-      const earlier = recalled?.checkout === workspace.identity ? recalled : undefined;
-      const undo = async (pinned: Pin) => {
-        const patch = join(
-          run.folder,
-          "discarded",
-          `${encodeURIComponent(attempt.path).slice(-200)}.${Date.now()}.patch`,
-        );
-        if (await reset(workspace, pinned, folder, patch))
-          attempt.notice(`was reset. What it had changed is in ${relative("", patch)}.`);
-      };
-      const wasReset = Boolean(recalled && (!earlier || (settings.reset && !settings.isIntact)));
-      if (earlier && wasReset && attempt.recall("open") === true) await undo(earlier);
-      // After a reset the workspace is pinned anew, so that the next one spares what others have done since.
-      const isKept = earlier && !(settings.reset && wasReset);
-      const baseline = isKept
-        ? earlier
-        : {
-            ...(await (settings.reset ? pin(workspace) : unpinned(workspace))),
-            line: attempt.family.attempt ?? 0,
-            checkout: workspace.identity,
-          };
-      if (!isKept) attempt.remember("baseline", baseline);
-      attempt.remember("open", true);
-
-      let latest: Look | undefined;
-      const look = async () => {
-        const now = await workspace.snapshot();
-        latest = { now, changes: await workspace.changes(baseline.tree, now.tree) };
-        return latest;
-      };
-      const seen = async () => latest ?? look();
-      const fromFolder = (path: string) => relative(folder, join(workspace.root, path));
-      const keep = async ({ now, changes }: Look) =>
-        keepChanges(
-          workspace,
-          run.folder,
-          baseline.line,
-          { step: attempt.path, before: baseline, after: now, changes },
-          environment.cwd,
-        );
-      try {
-        const result = await work({ workspace, fromFolder, baseline, wasReset, look, seen });
-        await keep(await seen());
-        return result;
-      } catch (error) {
-        // After a signal the resume decides, as it does after a crash.
-        if (error instanceof Halt) throw error;
-        if (settings.reset) await undo(baseline);
-        else await keep(await look());
-        attempt.remember("open", false);
-        throw error;
-      }
-    },
-  );
-}
-
-const unpinned = async (workspace: Workspace): Promise<Pin> => ({ ...(await workspace.snapshot()), index: "" });
-
-function workspaceOf({ environment, run }: Attempt, folder: string): Promise<Workspace> {
-  const known = workspaces.get(environment) ?? new Map<string, Promise<Workspace>>();
-  workspaces.set(environment, known);
-  const workspace = known.get(folder) ?? Workspace.at(folder, run.folder, environment.inherited);
-  known.set(folder, workspace);
-  return workspace;
-}
-
-/** `recovery: reset` for a command or a tool. */
-export function resetting<T>(task: Task<T>): Task<T> {
-  return {
-    ...task,
-    perform: (attempt) =>
-      watching(attempt, { cwd: task.place?.cwd, reset: true }, async () => {
-        const product = await task.perform(attempt);
-        const misses = await attempt.missesOf(product);
-        if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
-        return { ...product, isVerified: true };
-      }),
-  };
+  // What a failed attempt left is still the step's doing. What others have changed since is not.
+  const states = await workspace.read(earlier.changes);
+  const standing = earlier.changes.filter(({ path, after }) => states.get(path) === after);
+  const position = snapshot.head === earlier.after.head ? earlier.before : snapshot;
+  const baseline = { ...position, tree: workspace.amend(snapshot.tree, inverse(standing)) };
+  return { checkout, line: earlier.line, baseline, pin: pinned };
 }

@@ -1,88 +1,86 @@
 import {
-  copyFileSync,
+  accessSync,
+  constants,
   existsSync,
   mkdirSync,
+  readFileSync,
+  readlinkSync,
   realpathSync,
-  rmSync,
   statSync,
-  utimesSync,
-  writeFileSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Variables } from "../environment.js";
 import { OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import { randomWord } from "../journal/runs.js";
-import { Git } from "./git.js";
+import { type Change, compose, inverse, isNested, isRegularFile, MODES, type State, stateOf } from "./changes.js";
+import { inspect, locate, replaceFile } from "./files.js";
+import type { Git } from "./git.js";
+import { ObjectStore } from "./objects.js";
+import { type Repository, repositoryOf } from "./repository.js";
+import { type Position, readStatus, type Suspect } from "./status.js";
 
-/** Git's name for a tree with nothing in it is known to it without being stored, but differs by hash function. */
-const emptyTree = (git: Git) => git.text(["hash-object", "-t", "tree", "--stdin"], { input: "" });
+export type { Change };
 
 /** The files of a workspace at one moment: tracked or not, but not those that git ignores. */
-export interface Snapshot {
+export interface Snapshot extends Position {
+  /** Names the files. `Workspace.changes` takes it as it takes a commit. */
   tree: string;
-  head?: string;
-  /** The full name of the branch that is checked out. */
-  branch?: string;
 }
 
-export interface Change {
-  /** From the workspace's root. */
-  path: string;
-  /** A mode and a hash; absent where there is no such file. */
-  before?: string;
-  after?: string;
+/** A snapshot, and how it differs from an earlier one. */
+export interface Look {
+  now: Snapshot;
+  changes: Change[];
 }
 
-/**
- * The folder that steps change, seen through git. Snapshots use an index and an object store in the run's folder,
- * so the user's own index and repository are only read. Outside a repository, the run keeps a private one.
- */
+/** What a snapshot's name stands for. Its cost follows what is uncommitted, and not the size of the repository. */
+interface Overlay {
+  commit?: string;
+  changes: Change[];
+}
+
+const OVERLAY = "files-";
+/** A file that is deleted while git reads it fails the whole batch. */
+const READ_TRIES = 3;
+
+/** The folder that steps change, seen through git. Snapshots go to the run's folder: the repository is only read. */
 export class Workspace {
+  readonly root: string;
+  /** The repository as the user has it. */
+  readonly repository: Git;
   /** Sees the snapshots as well as the user's objects. */
   readonly git: Git;
+  private readonly objects: ObjectStore;
+  private readonly overlays = new Map<string, Overlay>();
 
   static async at(folder: string, runFolder: string, env: Variables): Promise<Workspace> {
     const store = join(runFolder, "snapshots");
     mkdirSync(join(store, "objects"), { recursive: true, mode: OWNER_ONLY_FOLDER });
-    const git = new Git(folder, env);
-    const found = await git.ask(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-path", "objects"]);
-    const [root, gitFolder, objects] = found?.split("\n") ?? [];
-    if (root && gitFolder && objects)
-      return new Workspace(root, store, gitFolder, git.with({}, root), resolve(folder, objects));
-
-    const own = join(store, "git");
-    if (!existsSync(join(own, "info", "exclude"))) {
-      await git.text(["init", "--quiet", "--bare", "--template=", own]);
-      mkdirSync(join(own, "info"), { recursive: true });
-      writeFileSync(join(own, "info", "exclude"), "node_modules/\n");
-    }
-    const real = realpathSync(folder);
-    return new Workspace(real, store, own, git.with({ GIT_DIR: own, GIT_WORK_TREE: real }));
+    return new Workspace(await repositoryOf(realpathSync(folder), store, env), store, env);
   }
 
   private constructor(
-    readonly root: string,
+    private readonly found: Repository,
     /** Where snapshots are kept. */
     readonly store: string,
-    private readonly gitFolder: string,
-    /** The repository as the user has it. */
-    readonly repository: Git,
-    private readonly objects?: string,
+    private readonly env: Variables,
   ) {
-    // The list of alternates is split at colons, unless an entry is quoted.
-    const env = {
-      GIT_OBJECT_DIRECTORY: join(store, "objects"),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects),
-    };
-    this.git = repository.with(env);
+    this.root = found.root;
+    this.repository = found.git;
+    this.objects = new ObjectStore(join(store, "objects"), found.algorithm);
+    this.git = found.git.with({
+      GIT_OBJECT_DIRECTORY: this.objects.folder,
+      // The list of alternates is split at colons, unless an entry is quoted.
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: found.objects && JSON.stringify(found.objects),
+    });
   }
 
   get isRepository(): boolean {
-    return this.objects !== undefined;
+    return this.found.objects !== undefined;
   }
 
-  get indexFile(): string {
-    return join(this.gitFolder, "index");
+  get gitFolder(): string {
+    return this.found.gitFolder;
   }
 
   /** Differs between two checkouts, even at one path. */
@@ -91,82 +89,138 @@ export class Workspace {
     return `${ino} ${birthtimeMs}`;
   }
 
-  async snapshot(): Promise<Snapshot> {
-    const [tree, position] = await Promise.all([
-      this.withIndex(this.indexFile, (git) => this.writeTree(git)),
-      this.position(),
-    ]);
-    return { tree, ...position };
+  /** `ignored` are files to take in though git passes over them. */
+  async snapshot(ignored: string[] = []): Promise<Snapshot> {
+    const { overlay, position } = await this.scan(ignored);
+    return { tree: this.name(overlay), ...position };
   }
 
-  async position(): Promise<Omit<Snapshot, "tree">> {
-    const [head, branch] =
-      (await this.repository.ask(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]))?.split("\n") ?? [];
-    if (head) return { head, branch: branch === "HEAD" ? undefined : branch };
-    return { branch: await this.repository.ask(["symbolic-ref", "--quiet", "HEAD"]) };
+  async look(since: string): Promise<Look> {
+    const lookAt = async (ignored?: string[]) => {
+      const now = await this.snapshot(ignored);
+      return { now, changes: await this.changes(since, now.tree) };
+    };
+    const look = await lookAt();
+    // A file that has come to be ignored only seems to be deleted.
+    const hidden = look.changes.filter(
+      ({ path, after }) => !after && inspect(this.root, path)?.isDirectory() === false,
+    );
+    return hidden.length > 0 ? lookAt(hidden.map(({ path }) => path)) : look;
   }
 
-  /** `from` and `to` are trees or commits. Without one, there are no files. */
+  /** `from` and `to` name snapshots or commits. Without one, there are no files. */
   async changes(from: string | undefined, to: string | undefined): Promise<Change[]> {
+    const [start, end] = [this.overlay(from), this.overlay(to)];
+    return compose(inverse(start.changes), await this.betweenCommits(start.commit, end.commit), end.changes);
+  }
+
+  /** The name of `tree` with `changes` made to it. No file is touched. */
+  amend(tree: string, changes: Change[]): string {
+    const overlay = this.overlay(tree);
+    return changes.length > 0 ? this.name({ ...overlay, changes: compose(overlay.changes, changes) }) : tree;
+  }
+
+  /** What `git apply` takes. */
+  async patch(changes: Change[]): Promise<Buffer> {
+    const files = changes.filter((change) => !isNested(change));
+    if (files.length === 0) return Buffer.alloc(0);
+    const side = (key: "before" | "after") => this.objects.writeTree(files.map((file) => [file.path, file[key]]));
+    const flags = ["-r", "-p", "--binary", "--full-index", "--no-renames"];
+    return this.git.bytes(["diff-tree", ...flags, side("before"), side("after")]);
+  }
+
+  /** How the files are now. Their content goes into the store: as git would commit it, or, `raw`, as it is. */
+  async read(files: Suspect[], { raw = false } = {}): Promise<Map<string, State>> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.readOnce(files, raw);
+      } catch (error) {
+        if (tries === READ_TRIES) throw error;
+      }
+    }
+  }
+
+  private async readOnce(files: Suspect[], raw: boolean): Promise<Map<string, State>> {
+    const states = new Map<string, State>();
+    const regular: Suspect[] = [];
+    for (const { path, mode, committed } of files) {
+      const [stats, file] = [inspect(this.root, path), locate(this.root, path)];
+      if (stats?.isSymbolicLink())
+        states.set(path, stateOf(MODES.link, this.objects.write("blob", readlinkSync(file, "buffer"))));
+      else if (stats?.isDirectory()) states.set(path, await this.nestedState(path));
+      else if (stats?.isFile() && !isReadable(file)) states.set(path, committed);
+      else if (stats?.isFile())
+        regular.push({ path, mode: isRegularFile(mode) ? mode : stats.mode & 0o100 ? MODES.executable : MODES.file });
+    }
+    if (regular.length === 0) return states;
+    // Without the user's objects in sight, git stores each file here, where no `git gc` can take it away.
+    const hashes = await this.repository.text(
+      ["hash-object", "-w", "--stdin-paths", ...(raw ? ["--no-filters"] : [])],
+      {
+        env: { GIT_OBJECT_DIRECTORY: this.objects.folder },
+        input: regular.map(({ path }) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join(""),
+      },
+    );
+    const lines = hashes.split("\n");
+    for (const [index, { path, mode }] of regular.entries()) states.set(path, stateOf(mode, lines[index]));
+    return states;
+  }
+
+  private async scan(ignored: string[] = []): Promise<{ overlay: Overlay; position: Position }> {
+    const { suspects, ...position } = await readStatus(this.repository);
+    const files: Suspect[] = [...suspects, ...ignored.map((path) => ({ path }))];
+    const states = await this.read(files);
+    const changes = compose(files.map(({ path, committed }) => ({ path, before: committed, after: states.get(path) })));
+    return { overlay: { commit: position.head, changes }, position };
+  }
+
+  /** Its commit, or, if it has uncommitted work, a hash of that. */
+  private async nestedState(path: string): Promise<State> {
+    const folder = join(this.root, path);
+    if (!existsSync(join(folder, ".git"))) return undefined;
+    const nested = new Workspace(await repositoryOf(folder, this.store, this.env), this.store, this.env);
+    const { overlay } = await nested.scan();
+    const commit = overlay.changes.length === 0 ? overlay.commit : undefined;
+    return stateOf(MODES.repository, commit ?? this.objects.write("blob", Buffer.from(JSON.stringify(overlay))));
+  }
+
+  private async betweenCommits(from: string | undefined, to: string | undefined): Promise<Change[]> {
     if (from === to) return [];
+    const trees = [from, to].map((commit) => commit ?? this.objects.writeTree([]));
     const fields = await this.git.fields([
       "diff-tree",
       "-r",
       "-z",
       "--no-renames",
-      from ?? (await emptyTree(this.git)),
-      to ?? (await emptyTree(this.git)),
+      "--ignore-submodules=none",
+      ...trees,
     ]);
-    const state = (mode = "", hash = "") => (/^0+$/.test(mode) ? undefined : `${mode} ${hash}`);
     return fields.flatMap((entry, index) => {
       if (index % 2 === 1) return [];
       const [oldMode, newMode, oldHash, newHash] = entry.slice(1).split(" ");
-      return { path: fields[index + 1] ?? "", before: state(oldMode, oldHash), after: state(newMode, newHash) };
+      return { path: fields[index + 1] ?? "", before: stateOf(oldMode, oldHash), after: stateOf(newMode, newHash) };
     });
   }
 
-  /** What `git apply` takes. */
-  patch(from: string, to: string): Promise<Buffer> {
-    return this.git.bytes(["diff-tree", "-r", "-p", "--binary", "--full-index", "--no-renames", from, to]);
+  private name(overlay: Overlay): string {
+    if (overlay.commit && overlay.changes.length === 0) return overlay.commit;
+    const name = OVERLAY + randomWord() + randomWord();
+    replaceFile(join(this.store, name), JSON.stringify(overlay));
+    this.overlays.set(name, overlay);
+    return name;
   }
 
-  /** `base` with each of the paths as it is `after` its change. */
-  treeWith(base: string | undefined, changes: Change[]): Promise<string> {
-    return this.withIndex(undefined, async (git) => {
-      if (base) await git.text(["read-tree", base]);
-      // Deletions first, since a file may take the place of a folder. Mode 0 deletes.
-      const ordered = changes.toSorted((a, b) => Number(a.after !== undefined) - Number(b.after !== undefined));
-      const input = ordered
-        .map(({ path, before = "", after }) => `${after ?? `0 ${before.split(" ")[1]}`}\t${path}\0`)
-        .join("");
-      await git.text(["update-index", "-z", "--index-info"], { input });
-      return git.text(["write-tree"]);
-    });
-  }
-
-  /** Lets `work` use a scratch index, which starts as a copy of `original`. */
-  async withIndex<T>(original: string | undefined, work: (git: Git, file: string) => Promise<T>): Promise<T> {
-    const file = join(this.store, `index-${randomWord()}`);
-    if (original) copyIndex(original, file);
-    try {
-      return await work(this.git.with({ GIT_INDEX_FILE: file }), file);
-    } finally {
-      rmSync(file, { force: true });
-    }
-  }
-
-  private async writeTree(git: Git): Promise<string> {
-    // Exit 1: some path could not be added, such as a nested repository without a commit. The rest is there.
-    const { code, stderr } = await git.run(["add", "--all", "--ignore-errors"]);
-    if (code !== 0 && code !== 1) throw new Error(`Cannot take a snapshot of ${this.root}: ${stderr}`);
-    return git.text(["write-tree"]);
+  private overlay(name: string | undefined): Overlay {
+    if (!name?.startsWith(OVERLAY)) return { commit: name, changes: [] };
+    return this.overlays.get(name) ?? JSON.parse(readFileSync(join(this.store, name), "utf8"));
   }
 }
 
-/** Git trusts an entry's cached times only if they are older than the index itself, so the copy keeps its age. */
-export function copyIndex(from: string, to: string): void {
-  const stats = statSync(from, { throwIfNoEntry: false });
-  if (!stats) return;
-  copyFileSync(from, to);
-  utimesSync(to, stats.atime, stats.mtime);
+function isReadable(file: Buffer): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

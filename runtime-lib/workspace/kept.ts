@@ -1,0 +1,62 @@
+// What each step changed, in the run's `changes/` folder.
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Change } from "./changes.js";
+import { fileNameOf, replaceFile } from "./files.js";
+import type { Snapshot, Workspace } from "./workspace.js";
+
+/** `<line>-<step>.json`, beside a `.patch` and, if the step made commits, a `.bundle` and a `.rest.patch`. */
+export interface Kept {
+  step: string;
+  /** The journal's lines at which the step began and ended. */
+  line: number;
+  endLine: number;
+  /** The step failed, and its next attempt builds on this. */
+  isUnfinished: boolean;
+  /** The workspace's root, from the folder that the run works in. */
+  root: string;
+  checkout: string;
+  before: Snapshot;
+  after: Snapshot;
+  changes: Change[];
+}
+
+export type KeptFile = Kept & { stem: string };
+
+export const keptFolder = (runFolder: string) => join(runFolder, "changes");
+
+export const hasMoved = ({ before, after }: Kept) => before.head !== after.head || before.branch !== after.branch;
+
+export async function keepChanges(workspace: Workspace, runFolder: string, kept: Kept): Promise<void> {
+  const { before, after, changes } = kept;
+  const stem = join(keptFolder(runFolder), `${kept.line}-${fileNameOf(kept.step)}`);
+  const save = (extension: string, content: string | Buffer) =>
+    replaceFile(`${stem}.${extension}`, content, { durable: true });
+  if (changes.length === 0 && !hasMoved(kept)) return rmSync(`${stem}.json`, { force: true });
+
+  save("patch", await workspace.patch(changes));
+  if (after.head && hasMoved(kept)) {
+    const commits = ["HEAD", ...(before.head ? [`^${before.head}`] : [])];
+    const bundle = await workspace.repository.run(["bundle", "create", "--quiet", "-", ...commits]);
+    // A step that only went back in history, or to another branch, has no commits to carry.
+    if (bundle.code === 0) save("bundle", bundle.stdout);
+    const own = new Set(changes.map(({ path }) => path));
+    const uncommitted = await workspace.changes(after.head, after.tree);
+    save("rest.patch", await workspace.patch(uncommitted.filter(({ path }) => own.has(path))));
+  }
+  save("json", JSON.stringify(kept));
+}
+
+/** In the order in which the steps ended. */
+export function readKept(runFolder: string, step?: string): KeptFile[] {
+  const folder = keptFolder(runFolder);
+  const ending = step === undefined ? ".json" : `-${fileNameOf(step)}.json`;
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith(ending))
+    .map((name): KeptFile => {
+      const file = join(folder, name);
+      return { ...JSON.parse(readFileSync(file, "utf8")), stem: file.slice(0, -".json".length) };
+    })
+    .filter((kept) => step === undefined || kept.step === step)
+    .sort((a, b) => a.endLine - b.endLine);
+}
