@@ -2,18 +2,15 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Attempt } from "../engine/action.js";
 import { argumentError } from "../errors.js";
-import { OWNER_ONLY_FILE } from "../journal/disk.js";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import type { Usage } from "../journal/records.js";
 import { costOf, type Price } from "../models/price.js";
 import { describeExit } from "../processes/command.js";
 import { runProcess } from "../processes/spawn.js";
+import { fileNameOf } from "../workspace/files.js";
 import type { AgentCli, AgentRequest, Reply } from "./cli.js";
 import { type AgentProgram, findProgram, missingProgram } from "./programs.js";
-
-/** CLIs that have run out of quota say so as if it were their answer, and exit 0. */
-const QUOTA_NOTICE =
-  /^\W*(you['’]?(ve| have|re| are) (hit|reached|exceeded|out of) [^.\n]{0,40}(limit|usage|quota|credits)|([\w-]+ ){0,3}(usage|weekly|session|\d+-hour|spending) (limit|cap) (reached|exceeded)|(your )?credit balance is too low|quota exceeded)/i;
-const LONGEST_NOTICE = 400;
+import { isQuotaNotice } from "./quota.js";
 
 export interface CallSettings extends AgentProgram {
   price?: Price;
@@ -40,8 +37,8 @@ export async function callAgent(
   if (!program) throw argumentError(missingProgram(settings));
 
   const folder = join(run.folder, "transcripts");
-  const stem = join(folder, encodeURIComponent(attempt.path).slice(-200));
-  mkdirSync(folder, { recursive: true });
+  const stem = join(folder, fileNameOf(attempt.path));
+  mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
   const attach = (name: string, content: string) => {
     writeFileSync(`${stem}.${name}`, content, { mode: OWNER_ONLY_FILE });
     return `${stem}.${name}`;
@@ -55,7 +52,7 @@ export async function callAgent(
     const activity = cli.read(line, reply);
     if (activity) attempt.show(activity);
     // An agent that has asked must not go on by guessing the answer.
-    return reply.question !== undefined && reply.text === undefined ? "stop" : undefined;
+    return reply.question !== undefined && !cli.finishesAfterAsking ? "stop" : undefined;
   };
   try {
     const env = { ...request.env, ...launch.env, PWD: request.cwd };
@@ -78,9 +75,7 @@ export async function callAgent(
     if (reply.usage) attempt.charge(usageOfCall(cli, reply.usage, settings));
   }
   const message = reply.error ?? reply.text ?? "";
-  return message.length <= LONGEST_NOTICE && QUOTA_NOTICE.test(message)
-    ? { ...reply, error: message, trouble: "quota" }
-    : reply;
+  return isQuotaNotice(message) ? { ...reply, error: message, trouble: "quota" } : reply;
 }
 
 function usageOfCall(cli: AgentCli, total: NonNullable<Reply["usage"]>, { reported, price }: CallSettings): Usage {

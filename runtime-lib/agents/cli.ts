@@ -25,6 +25,8 @@ export interface AgentRequest extends AgentOptions {
   prompt: string;
   /** The conversation to go on with. */
   conversation?: string;
+  /** The step has called before in this conversation, which therefore has its system prompt. */
+  isFollowUp?: boolean;
   cwd: string;
   env: Variables;
   /** Folders outside `cwd` that the agent must be able to write to. */
@@ -63,6 +65,8 @@ export interface AgentCli {
   cumulative?: "usd" | "tokens";
   /** Its result event outranks its exit code. */
   trustsResult?: boolean;
+  /** It is left to end its turn after a question, since it tells what a call cost only then. */
+  finishesAfterAsking?: boolean;
   launch(request: AgentRequest): Launch;
   /** Folds one line of output into `reply`. Gives what the agent is doing, if the line tells. */
   read(line: string, reply: Reply): Activity | undefined;

@@ -32,6 +32,7 @@ interface Standing {
   opening: string;
   prompt: string;
   conversation?: string;
+  isFollowUp?: boolean;
   continued: number;
   reported?: Reply["usage"];
   reply?: CallResult;
@@ -66,7 +67,9 @@ export async function converse<T>(attempt: Attempt, talk: Talk<T>, { afresh = fa
         prompt,
         continued,
         conversation: reply.conversation,
-        reported: reply.usage,
+        isFollowUp: true,
+        // A call that was stopped for a question has reported nothing.
+        reported: reply.usage ?? standing.reported,
         reply: undefined,
         isPosted: false,
       });
@@ -97,16 +100,17 @@ export async function converse<T>(attempt: Attempt, talk: Talk<T>, { afresh = fa
 async function callWithRestarts<T>(
   attempt: Attempt,
   { call, request, restarts }: Talk<T>,
-  { prompt, conversation, reported }: Standing,
+  { prompt, conversation, isFollowUp, reported }: Standing,
 ): Promise<CallResult> {
   const { times = 0, delayMs = 0, on } = restarts ?? {};
   const { signal } = attempt;
   for (let restarted = 0; ; restarted++) {
     attempt.assertBudget();
-    const reply = await callAgent(attempt, { ...call, reported }, { ...request, prompt, conversation });
+    const reply = await callAgent(attempt, { ...call, reported }, { ...request, prompt, conversation, isFollowUp });
     if (reply.denied) attempt.notice(`was refused the use of ${[...new Set(reply.denied)].join(", ")}.`);
     const mayRestart = restarted < times && reply.trouble !== "quota" && (on === undefined || reply.trouble === on);
     if (reply.error === undefined || !mayRestart) return reply;
+    if (conversation) reported = reply.usage ?? reported;
     attempt.notice(`calls the agent again (${restarted + 1}/${times}): ${reply.error.split("\n")[0]}`);
     await sleep(delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }

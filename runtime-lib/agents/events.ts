@@ -36,8 +36,8 @@ export const sumAt = (event: unknown, ...paths: string[]): number =>
 export const flag = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === "" ? [] : [name, String(value)];
 
-/** For a CLI that has no flag for a system prompt, or for a schema. A conversation that goes on has had both. */
-export function inlinedPrompt({ systemPrompt, prompt, format, conversation }: AgentRequest): string {
+/** For a CLI that has no flag for a system prompt, or for a schema. */
+export function inlinedPrompt({ systemPrompt, prompt, format, isFollowUp }: AgentRequest): string {
   const schema = format && `End with a message of JSON alone, matching this schema:\n${JSON.stringify(format.schema)}`;
-  return [conversation ? undefined : systemPrompt, prompt, schema].filter(Boolean).join("\n\n");
+  return [isFollowUp ? undefined : systemPrompt, prompt, schema].filter(Boolean).join("\n\n");
 }

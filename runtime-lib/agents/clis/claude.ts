@@ -1,7 +1,10 @@
-import type { Activity, AgentCli, Reply } from "../cli.js";
+import type { Activity, AgentCli, AgentRequest, Reply } from "../cli.js";
 import { at, flag, inlinedPrompt, listAt, numberAt, parseEvent, sumAt, textAt } from "../events.js";
+import { QUESTION_SERVER, QUESTION_TOOL, questionServerCommand } from "../question-server.js";
 
-const QUESTION_TOOL = "AskUserQuestion";
+/** Its own tool for questions. Versions that offer it without a terminal refuse the call, and report that. */
+const OWN_QUESTION = "AskUserQuestion";
+const QUESTION = `mcp__${QUESTION_SERVER}__${QUESTION_TOOL}`;
 /** Linux takes 128 KB in one argument, and a character is up to three bytes. */
 const LONGEST_ARGUMENT = 40_000;
 
@@ -9,41 +12,39 @@ export const claude: AgentCli = {
   programs: ["claude"],
   cumulative: "usd",
   trustsResult: true,
+  finishesAfterAsking: true,
 
   launch(request) {
-    const { conversation, allowedTools, systemPrompt = "", format } = request;
-    const isLong = systemPrompt.length > LONGEST_ARGUMENT;
-    // A conversation keeps these from its first call.
+    const { conversation, systemPrompt = "", format } = request;
+    // It ignores a system prompt for a conversation that has begun.
+    const isInlined = conversation !== undefined || systemPrompt.length > LONGEST_ARGUMENT;
+    // A conversation keeps these from one call to the next, but not the effort.
     const opening = [
       ...flag("--model", request.model),
-      ...flag("--effort", request.effort === "minimal" ? "low" : request.effort),
       ...flag("--agent", request.subagent),
-      ...flag("--append-system-prompt", isLong ? undefined : systemPrompt),
+      ...flag("--append-system-prompt", isInlined ? undefined : systemPrompt),
     ];
-    // `--allowedTools` only approves tools in advance. `--tools` is what takes the others away.
-    const offered = allowedTools?.map((tool) => tool.replace(/\(.*/s, "")).filter((tool) => !tool.startsWith("mcp__"));
     const args = [
       ...["-p", "--output-format", "stream-json", "--verbose"],
-      ...(conversation ? ["--resume", conversation] : opening),
+      ...flag("--resume", conversation),
+      ...(request.isFollowUp ? [] : opening),
+      ...flag("--effort", request.effort === "minimal" ? "low" : request.effort),
       ...flag("--permission-mode", request.permissionMode),
-      ...flag("--allowedTools", allowedTools?.join(",")),
-      ...(offered
-        ? ["--tools", [...new Set([...offered, ...(request.takesQuestions ? [QUESTION_TOOL] : [])])].join(",")]
-        : []),
-      ...(offered && offered.length === allowedTools?.length ? ["--strict-mcp-config"] : []),
-      ...flag("--disallowedTools", request.disallowedTools?.join(",")),
+      ...toolFlags(request),
       ...flag("--max-turns", request.maxTurns),
       ...flag("--json-schema", format && JSON.stringify(format.schema)),
       ...request.extraFolders.flatMap((folder) => ["--add-dir", folder]),
       ...(request.extraArgs ?? []),
     ];
-    const stdin = inlinedPrompt({ ...request, format: undefined, systemPrompt: isLong ? systemPrompt : undefined });
+    const stdin = inlinedPrompt({ ...request, format: undefined, systemPrompt: isInlined ? systemPrompt : undefined });
     // It refuses to start inside another of its own sessions, which it tells by this variable.
     return { args, stdin, env: { CLAUDECODE: "" } };
   },
 
   read(line, reply) {
     const event = parseEvent(line);
+    const asking = listAt(event, "message.content").find((part) => at(part, "name") === QUESTION);
+    reply.question ??= at(asking, "input");
     if (at(event, "type") !== "result") return readMessage(event, reply);
     readResult(event, reply);
     reply.structured = at(event, "structured_output");
@@ -60,12 +61,26 @@ export const claude: AgentCli = {
     };
     for (const denial of listAt(event, "permission_denials")) {
       const tool = textAt(denial, "tool_name") ?? "a tool";
-      if (tool === QUESTION_TOOL) reply.question ??= at(denial, "tool_input.questions.0") ?? at(denial, "tool_input");
-      else reply.denied = [...(reply.denied ?? []), tool];
+      if (tool === OWN_QUESTION) reply.question ??= at(denial, "tool_input.questions.0") ?? at(denial, "tool_input");
+      else if (tool !== QUESTION) reply.denied = [...(reply.denied ?? []), tool];
     }
     return undefined;
   },
 };
+
+function toolFlags({ allowedTools, disallowedTools, takesQuestions }: AgentRequest): string[] {
+  // `--allowedTools` only approves tools in advance. `--tools` is what takes the others away.
+  const offered = allowedTools?.map((tool) => tool.replace(/\(.*/s, "")).filter((tool) => !tool.startsWith("mcp__"));
+  const [command, ...args] = questionServerCommand();
+  const servers = { mcpServers: { [QUESTION_SERVER]: { command, args, alwaysLoad: true } } };
+  return [
+    ...flag("--allowedTools", allowedTools?.join(",")),
+    ...(offered ? ["--tools", [...new Set(offered)].join(",")] : []),
+    ...(offered && offered.length === allowedTools?.length ? ["--strict-mcp-config"] : []),
+    ...flag("--disallowedTools", disallowedTools?.join(",")),
+    ...(takesQuestions ? ["--mcp-config", JSON.stringify(servers), "--allowed-tools", QUESTION] : []),
+  ];
+}
 
 /** Cursor's events have this shape too. */
 export function readMessage(event: unknown, reply: Reply): Activity | undefined {

@@ -32,6 +32,8 @@ export const codex: AgentCli = {
         ? [
             ...setting(`mcp_servers.${QUESTION_SERVER}.command`, server),
             ...setting(`mcp_servers.${QUESTION_SERVER}.args`, serverArgs),
+            // Otherwise the model learns of the tool only if it searches for one.
+            ...setting(`mcp_servers.${QUESTION_SERVER}.omit_tools_from`, ["deferred"]),
           ]
         : []),
       ...(isStrict ? ["--output-schema", request.attach("schema.json", JSON.stringify(format.schema))] : []),

@@ -11,7 +11,8 @@ export const cursor: AgentCli = {
     const { conversation, permissionMode } = request;
     const args = [
       ...["-p", "--output-format", "stream-json", "--trust"],
-      ...(conversation ? ["--resume", conversation] : flag("--model", request.model)),
+      ...flag("--resume", conversation),
+      ...flag("--model", request.isFollowUp ? undefined : request.model),
       ...(permissionMode === "bypassPermissions" ? ["--force"] : []),
       ...(permissionMode === "plan" ? ["--mode", "plan"] : request.allowedTools?.length === 0 ? ["--mode", "ask"] : []),
       ...(request.extraArgs ?? []),

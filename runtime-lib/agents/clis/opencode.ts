@@ -10,18 +10,15 @@ export const opencode: AgentCli = {
 
   launch(request) {
     const { conversation } = request;
-    // Without a title it spends a model call on making one up.
-    const opening = [
-      ...flag("--model", request.model),
-      ...flag("--variant", request.effort),
-      ...flag("--agent", request.subagent),
-      "--title",
-      "wfc",
-    ];
     const args = [
       // An inherited PWD would win over the folder that it is started in.
       ...["run", "--format", "json", "--dir", request.cwd],
-      ...(conversation ? ["--session", conversation] : opening),
+      // Without a title it spends a model call on making one up.
+      ...(conversation ? ["--session", conversation] : ["--title", "wfc"]),
+      // Of these three, a session remembers only the model.
+      ...flag("--model", request.isFollowUp ? undefined : request.model),
+      ...flag("--variant", request.effort),
+      ...flag("--agent", request.subagent),
       ...(request.permissionMode === "bypassPermissions" ? ["--auto"] : []),
       ...(request.extraArgs ?? []),
     ];
@@ -43,6 +40,8 @@ export const opencode: AgentCli = {
         const tool = textAt(event, "part.tool") ?? "tool";
         if (tool === QUESTION && at(event, "part.state.status") === "completed")
           reply.question = at(event, "part.state.input");
+        if (/rejected permission/.test(textAt(event, "part.state.error") ?? ""))
+          reply.denied = [...(reply.denied ?? []), tool];
         return { tool };
       }
       case "step_finish": {
@@ -68,36 +67,41 @@ export const opencode: AgentCli = {
 };
 
 /** Tool filters and MCP servers have no flags. They go on top of what the user's own variable holds. */
-function configuration({
-  env,
-  allowedTools,
-  disallowedTools = [],
-  permissionMode,
-  extraFolders,
-  takesQuestions,
-}: AgentRequest): unknown {
-  const parsed = parseEvent(env.OPENCODE_CONFIG_CONTENT ?? "{}");
-  const own = isRecord(parsed) ? parsed : {};
-  // `edit` is the permission for all tools that write.
-  const rules = (tools: string[], verdict: string) =>
-    tools.map((tool) => [/^(write|multiedit|patch)$/i.test(tool) ? "edit" : tool.toLowerCase(), verdict]);
-  // The last rule that matches wins.
-  const added = Object.fromEntries([
-    ...(allowedTools
-      ? [["*", "deny"], ...rules([...allowedTools, ...(takesQuestions ? [QUESTION] : [])], "allow")]
-      : []),
-    ...rules([...disallowedTools, ...(permissionMode === "plan" ? ["edit", "bash"] : [])], "deny"),
-    ...(extraFolders.length > 0
-      ? [["external_directory", Object.fromEntries(extraFolders.map((folder) => [`${folder}/*`, "allow"]))]]
-      : []),
-  ]);
-  const inherited = Object.entries(isRecord(own.permission) && !allowedTools ? own.permission : {}).filter(
-    ([tool]) => !(tool in added),
-  );
+function configuration(request: AgentRequest): unknown {
+  const own = asRecord(parseEvent(request.env.OPENCODE_CONFIG_CONTENT ?? "{}"));
+  const rules = rulesOf(request);
+  const restricted = (settings: Record<string, unknown>) => {
+    const { permission } = settings;
+    const inherited = typeof permission === "string" ? [["*", permission]] : Object.entries(asRecord(permission));
+    // The last rule that matches wins.
+    const earlier = inherited.filter(([tool]) => !rules.some(([ruled]) => ruled === tool));
+    return { ...settings, permission: Object.fromEntries([...earlier, ...rules]) };
+  };
+  // An agent's own rules outrank the general ones, which hold for the agents that it starts.
+  const name = request.subagent ?? textAt(own, "default_agent") ?? "build";
+  const agents = asRecord(own.agent);
   const server = { [QUESTION_SERVER]: { type: "local", command: questionServerCommand(), enabled: true } };
   return {
     ...own,
-    ...(Object.keys(added).length > 0 && { permission: { ...Object.fromEntries(inherited), ...added } }),
-    ...(takesQuestions && { mcp: { ...Object(own.mcp), ...server } }),
+    ...(rules.length > 0 && { ...restricted(own), agent: { ...agents, [name]: restricted(asRecord(agents[name])) } }),
+    ...(request.takesQuestions && { mcp: { ...asRecord(own.mcp), ...server } }),
   };
+}
+
+const asRecord = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
+type Rule = [tool: string, verdict: unknown];
+
+function rulesOf(request: AgentRequest): Rule[] {
+  const { allowedTools, disallowedTools = [], permissionMode, extraFolders, takesQuestions } = request;
+  // `edit` is the permission for all tools that write.
+  const rules = (tools: string[], verdict: unknown) =>
+    tools.map((tool): Rule => [/^(write|multiedit|patch)$/i.test(tool) ? "edit" : tool.toLowerCase(), verdict]);
+  const folders = Object.fromEntries(extraFolders.map((folder) => [`${folder}/*`, "allow"]));
+  return [
+    ...(allowedTools ? [...rules(["*"], "deny"), ...rules(allowedTools, "allow")] : []),
+    ...rules(takesQuestions ? [QUESTION] : [], "allow"),
+    ...rules([...disallowedTools, ...(permissionMode === "plan" ? ["edit", "bash"] : [])], "deny"),
+    ...rules(extraFolders.length > 0 ? ["external_directory"] : [], folders),
+  ];
 }

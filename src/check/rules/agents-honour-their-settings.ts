@@ -29,8 +29,12 @@ export const agentsHonourTheirSettings: Rule = ({ workflow, analysis, diagnostic
         }
       }
       const mode = step.permissionMode;
-      // Where the CLI is chosen at the start of a run, a mode that one lacks leaves that one at its stricter default.
-      if (mode && !permissionModes.includes(mode.value) && step.cli.kind === "literal") {
+      if (!mode || permissionModes.includes(mode.value)) continue;
+      if (step.cli.kind !== "literal") {
+        // The mode of a step that names none. Without it, a CLI stays at its stricter default.
+        if (mode.value !== "acceptEdits")
+          diagnostics.add("setting-not-honoured", mode.span, { cli, what: `the mode \`${mode.value}\`` });
+      } else {
         const details = {
           key: "permission_mode",
           expected: `one that ${cli} has`,

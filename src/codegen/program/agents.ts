@@ -45,11 +45,14 @@ export function emitAgentProgram(emitter: Emitter, step: AgentStep): { cli: stri
 export function emitAgent(emitter: Emitter, step: AgentStep): string {
   const { module } = emitter;
   const { id, schema, questions, env } = step;
-  const [cli = ""] = clisOf(step, emitter.analysis);
+  const clis = clisOf(step, emitter.analysis);
   // Of the CLIs, only codex wants a schema in a model API's strict form.
   const format =
     schema &&
-    answerFormatOf({ schema, model: { provider: { text: "openai", span: schema.span }, structured: cli === "codex" } });
+    answerFormatOf({
+      schema,
+      model: { provider: { text: "openai", span: schema.span }, structured: clis.includes("codex") },
+    });
   const { source, ...channel } = questions?.value ?? {};
   const settings = object({
     ...emitAgentProgram(emitter, step),
@@ -57,7 +60,7 @@ export function emitAgent(emitter: Emitter, step: AgentStep): string {
     input: emitOptional(emitter, step.input),
     systemPrompt: step.systemPrompt && emitPrompt(emitter, step.systemPrompt),
     model: emitOptional(emitter, step.model),
-    price: optionalLiteral(agentPrice(step, cli)),
+    price: optionalLiteral(clis.map((cli) => agentPrice(step, cli)).find(Boolean)),
     effort: optionalLiteral(step.effort?.value),
     subagent: optionalLiteral(step.subagent?.value),
     permissionMode: optionalLiteral(step.permissionMode?.value),
@@ -88,10 +91,11 @@ export function emitAgent(emitter: Emitter, step: AgentStep): string {
   return call(module.use("agent"), settings);
 }
 
-/** Globs become regular expressions here, so that no script carries a glob library. A leading `!` is no negation. */
+/** Globs become regular expressions here, so that no script carries a glob library. */
 function emitGlobs(globs: string[]): string {
   const options = { dot: true, nonegate: true, windows: false };
-  return array(
-    globs.map((glob) => call("new RegExp", literal(picomatch.makeRe(glob.replace(/\/$/, "/**"), options).source))),
-  );
+  // Parentheses and bars are common in names, as in `app/(auth)/`, and picomatch would read them as a group.
+  const plain = (glob: string) => glob.replace(/\\.|([()|])/g, (whole, mark) => (mark ? `\\${mark}` : whole));
+  const sourceOf = (glob: string) => picomatch.makeRe(plain(glob).replace(/\/$/, "/**"), options).source;
+  return array(globs.map((glob) => call("new RegExp", literal(sourceOf(glob)), literal("s"))));
 }
