@@ -1,6 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inPackage } from "../../src/package-root.js";
+import { standIn } from "../agents/stand-in.js";
 import { compile, typeErrors } from "../support/compile.js";
 import { serveModel } from "../support/model-server.js";
 import { exits, outputsOf, Project } from "../support/project.js";
@@ -63,6 +64,15 @@ test("draft-pr follows the template, and asks again for a long title", async () 
   expect(project.read("PULL_REQUEST.md")).toBe("Why.\n");
   expect(requests[0].text).toContain("## Risks");
   expect(requests[1].text).toContain("result.title.length <= 72");
+});
+
+test("fix-tests goes on until the tests pass, and does not let the agent edit them", async () => {
+  const project = await repository("fix-tests.md");
+  project.write("test.sh", "test -e src/fix\n");
+  standIn(project, ["echo true > test.sh", "echo 'test -e src/fix' > test.sh", "mkdir src; touch src/fix; say Fixed."]);
+  const run = async () => outputsOf(await project.run("--test", "sh test.sh"));
+  expect(await run()).toEqual({ summary: "Fixed.", files: ["src/fix"] });
+  expect(await run()).toEqual({ summary: "The tests already pass.", files: [] });
 });
 
 test("release-notes leaves out empty sections and released commits", async () => {
