@@ -84,7 +84,10 @@ function argumentsOf(cascade: Cascade, diagnostics: Diagnostics): string[] | und
   return args.length > 0 ? args : undefined;
 }
 
-function whyReserved(flag: string, { runtime, effort, tools }: Cascade): string | undefined {
+export function whyReserved(
+  flag: string,
+  { runtime, effort, tools }: Pick<Cascade, "runtime" | "effort" | "tools">,
+): string | undefined {
   if (runtime && RESERVED_FLAGS[runtime].includes(flag)) return `it is part of how ${runtime} is called`;
   if (effort && EFFORT_FLAGS.includes(flag)) return "`effort` is set";
   if ((tools.allowedTools || tools.disallowedTools) && TOOL_FLAGS.includes(flag)) return "a list of tools is set";

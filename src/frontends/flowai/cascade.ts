@@ -15,8 +15,8 @@ export const CASCADING_KEYS = [
   "disallowed_tools",
 ];
 
-const RUNTIMES = ["claude", "opencode", "cursor", "codex"] as const;
-const EFFORTS = ["minimal", "low", "medium", "high"];
+export const RUNTIMES = ["claude", "opencode", "cursor", "codex"] as const;
+export const EFFORTS = ["minimal", "low", "medium", "high"];
 
 export type Runtime = (typeof RUNTIMES)[number];
 

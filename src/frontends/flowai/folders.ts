@@ -7,10 +7,10 @@ import type { FlowNode } from "./outline.js";
 import type { Section } from "./section.js";
 
 /** What the run itself keeps there. */
-const TAKEN = ["logs", "worktree", "worktree-ignored", "state.json", ".gitignore"];
+export const TAKEN = ["logs", "worktree", "worktree-ignored", "state.json", ".gitignore"];
 /** One folder's name, and one part of a step's path in `--answer PATH=VALUE` and `--skip A,B`. */
-const USABLE_ID = /^(?!\.\.?$)[^/\\[\],=\p{Cc}]+$/u;
-const USABLE_PHASE_PART = /^(?!\.\.?$)[^\\\p{Cc}]+$/u;
+export const USABLE_ID = /^(?!\.\.?$)[^/\\[\],=\p{Cc}]+$/u;
+export const USABLE_PHASE_PART = /^(?!\.\.?$)[^\\\p{Cc}]+$/u;
 
 export function assignFolders(top: Section, graph: Graph): Map<FlowNode, string> {
   const { diagnostics } = top;

@@ -1,5 +1,5 @@
 /** Within a name, the IR's `**` is only a `*`. */
-const INNER_GLOBSTAR = /(?<=[^/])\*\*|\*\*(?=[^/])/;
+export const INNER_GLOBSTAR = /(?<=[^/])\*\*|\*\*(?=[^/])/;
 /** Each doubles the number of globs, so any further ones stay within one folder. */
 const MOST_EXPANSIONS = 4;
 

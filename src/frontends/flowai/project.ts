@@ -65,7 +65,7 @@ export class Project {
 }
 
 /** Told from the workflow's own place where possible, so that a build gives the same script from any folder. */
-function rootAround(folder: string): string {
+export function rootAround(folder: string): string {
   const lineage = [folder];
   for (let at = folder; at !== dirname(at); at = dirname(at)) lineage.push(dirname(at));
   const home = lineage.find((at) => basename(at) === HOME_FOLDER);

@@ -4,7 +4,7 @@ import { Fields, type Shape } from "../shared/fields.js";
 import { isEmpty, type Node, type Pair } from "../shared/tree.js";
 
 /** Node's timers hold no more. */
-const LONGEST_SECONDS = 24 * 86_400;
+export const LONGEST_SECONDS = 24 * 86_400;
 
 export interface SectionShape extends Shape {
   /** Keys of older versions, each with what to do instead. */
