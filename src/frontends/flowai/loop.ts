@@ -5,7 +5,7 @@ import type { Action, Step } from "../../ir/workflow.js";
 import type { NodeScope } from "./nodes.js";
 import { binary, inRun, literal, record, stepField } from "./terms.js";
 
-const FALLBACK_ITERATIONS = 3;
+export const FALLBACK_ITERATIONS = 3;
 
 /** The body runs whole, and then a step of the loop's own reads the condition. */
 export function readLoop(scope: NodeScope, body: Step[]): Action {

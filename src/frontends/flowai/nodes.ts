@@ -42,7 +42,7 @@ export function readNode(context: Context, node: FlowNode, inherited = context.d
 }
 
 /** A person's abort ends the run, whatever `on_error` says. */
-function mayAbort(action: Action): boolean {
+export function mayAbort(action: Action): boolean {
   return action.kind === "gate" ? action.rejectOn !== undefined : "steps" in action && action.steps.some(mayAbort);
 }
 

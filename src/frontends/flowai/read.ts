@@ -14,6 +14,7 @@ import { schedule } from "./schedule.js";
 import { Section } from "./section.js";
 
 const KEYS = ["name", "version", "defaults", "env", "nodes", "phases"];
+export const RESCUE_BRANCH = ["flowai/run-", "-orphan-rescue"];
 
 /** flowai to IR. Mistakes are reported, and leave `invalid` nodes that the checker passes over. */
 export function readWorkflow(root: Mapping, source: Source, loader: Loader): Workflow {
@@ -47,7 +48,7 @@ export function readWorkflow(root: Mapping, source: Source, loader: Loader): Wor
     // It has no limit of its own, but makes a run that ends over `--budget` fail.
     budget: { strict: true },
     artifacts: project.inFolder(RUNS_FOLDER),
-    worktree: defaults.usesWorktree ? { branch: ["flowai/run-", "-orphan-rescue"] } : undefined,
+    worktree: defaults.usesWorktree ? { branch: RESCUE_BRANCH } : undefined,
   };
 }
 
