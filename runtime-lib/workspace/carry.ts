@@ -58,8 +58,13 @@ async function restore(session: Session, workspace: Workspace, all: KeptFile[], 
   const kept = isSameCheckout ? all.filter((step) => !step.isUnfinished || isTolerated(history, step)) : all;
   const missing = missingPaths(kept, files.states).map((paths) => paths.filter((path) => !isAsLeft(path)));
 
-  if (isSameCheckout && (hasActedSince(history, left?.line ?? last?.endLine ?? 0) || !isWiped(kept, missing, files)))
+  if (isSameCheckout && hasActedSince(history, left?.line ?? last?.endLine ?? 0)) return false;
+  if (isSameCheckout && !isWiped(kept, missing, files)) {
+    const edited = [...new Set(missing.flat())];
+    if (edited.length > 0)
+      session.progress.notice(`These files are no longer as the run left them, and stay so: ${edited.join(", ")}`);
     return false;
+  }
   const hasCommits = left !== undefined && left.head === files.head;
   for (const step of await reapply(workspace, kept, missing, hasCommits))
     session.progress.notice(`The changes of ${step} were missing from this checkout, and have been applied again.`);
@@ -77,9 +82,15 @@ function isWiped(kept: KeptFile[], missing: string[][], { states }: Files): bool
 
 const isTolerated = (history: History, { step }: KeptFile) => history.steps.get(step)?.finish?.tolerated === true;
 
-/** After a crash, a step that ran later may be what undid the changes. */
-const hasActedSince = (history: History, line: number) =>
-  [...history.steps.values()].some(({ start }) => start.line > line && /^(shell|tool|agent)$/.test(start.kind));
+/** After a crash, a step that finished later may be what undid the changes. One that runs again needs them. */
+function hasActedSince(history: History, line: number): boolean {
+  return [...history.steps.values()].some(
+    ({ start, finish }) =>
+      start.line > line &&
+      /^(shell|tool|agent)$/.test(start.kind) &&
+      (finish?.status === "success" || finish?.tolerated),
+  );
+}
 
 async function filesOf(workspace: Workspace, kept: KeptFile[]): Promise<Files> {
   const paths = [...new Set(kept.flatMap(({ changes }) => changes.map(({ path }) => path)))];

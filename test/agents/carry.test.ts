@@ -28,10 +28,12 @@ function checkOutAfresh(project: Project, ...flags: string[]): void {
 const resume = (project: Project) => r1(project, "--answer", "gate=yes");
 const status = (project: Project) => project.git("status", "--porcelain");
 
-test.each([
+const LOSSES: [string, (project: Project) => unknown][] = [
   ["a fresh checkout", checkOutAfresh],
-  ["a checkout that was wiped", (project: Project) => project.git("stash", "--include-untracked")],
-])("%s gets the changes of all steps again, and no agent runs twice", async (_, lose) => {
+  ["a checkout that was wiped", (project) => project.git("stash", "--include-untracked")],
+];
+
+test.each(LOSSES)("%s gets the changes of all steps again, and no agent runs twice", async (_, lose) => {
   const project = await waiting(agent("a") + agent("b"), [EDIT, "echo last >> a.txt"]);
   const before = status(project);
   lose(project);
@@ -56,6 +58,13 @@ test("commits and their branch are carried, from one checkout to the next", asyn
   expect(state()).toEqual(before);
 });
 
+test("commits that were reset away come back", async () => {
+  const project = await waiting(agent("a"), ["echo one >> a.txt; git commit -qam theirs"]);
+  project.git("reset", "--hard", "HEAD~");
+  exits(0, await resume(project));
+  expect([project.git("log", "--format=%s"), status(project)]).toEqual(["theirs\nStart\n", ""]);
+});
+
 test("a shallow clone that has the commits gets only what was uncommitted", async () => {
   const project = await waiting(agent("a") + agent("b"), ["echo zero >> a.txt; git commit -qam first", COMMIT]);
   project.git("push", "-q", "../origin.git", "feature");
@@ -73,11 +82,11 @@ test("the changes of agents that worked side by side are carried", async () => {
   expect([project.read("x"), project.read("y")]).toEqual(["x\n", "y\nlate\n"]);
 });
 
-test("they are carried after a crash in a later step", async () => {
+test.each(LOSSES)("%s gets them after a crash in a later step too", async (_, lose) => {
   const project = await withAgent(agent("a") + cli("later", HANG), [EDIT], { files: FILES });
   project.git("clone", "-q", "--bare", ".", "../origin.git");
   await crash(project);
-  checkOutAfresh(project);
+  lose(project);
   exits(0, await r1(project));
   expect(project.read("a.txt")).toBe("a\nmore\n");
 });
@@ -99,7 +108,7 @@ test("the user's edits at a gate stand, a reverted file among them", async () =>
   const project = await waiting(agent("a"), [EDIT]);
   project.write("a.txt", "reviewed\n");
   project.git("checkout", "b.txt");
-  exits(0, await resume(project));
+  expect(exits(0, await resume(project)).stderr).toContain("stay so: a.txt, b.txt");
   expect([project.read("a.txt"), project.exists("b.txt")]).toEqual(["reviewed\n", true]);
 });
 
