@@ -14,6 +14,7 @@ const BUNDLES = {
   "check-transforms": "src/check/transforms/check-transforms.ts",
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   generate: "src/codegen/generate.ts",
+  prettify: "src/codegen/program/prettify.ts",
 };
 
 const NODE: BuildOptions = {
@@ -23,6 +24,8 @@ const NODE: BuildOptions = {
   target: "node20",
   format: "cjs",
   logLevel: "error",
+  // Its UMD build hides its imports from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };
 
 const lazyBundles: Plugin = {
@@ -37,6 +40,10 @@ const lazyBundles: Plugin = {
     // json-schema-to-typescript loads Prettier even when it is told not to format.
     bundler.onResolve({ filter: /^prettier$/ }, ({ path }) => ({ path, namespace: "unused" }));
     bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+    // ts-morph only prints here, and never opens the 3 MB of TypeScript's libraries that it carries.
+    bundler.onLoad({ filter: /ts-morph-common\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^const libFiles = \[\{[\s\S]*?^ *\}\];$/m, "const libFiles = [];"),
+    }));
   },
 };
 

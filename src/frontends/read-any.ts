@@ -6,7 +6,6 @@ import type { Reader } from "./loader.js";
 import { readWorkflow as readMarkdown } from "./runeflow/read.js";
 import { parseJsonTree } from "./shared/json.js";
 import { Region } from "./shared/region.js";
-import { parseSimpleYaml } from "./shared/simple-yaml.js";
 import { describeStranger } from "./shared/strangers.js";
 import type { Node } from "./shared/tree.js";
 import { parseYaml } from "./shared/yaml.js";
@@ -15,8 +14,7 @@ export const isDataFile = (path: string): boolean => /\.(ya?ml|json)$/i.test(pat
 
 export function parseData(source: Source, diagnostics: Diagnostics): Node {
   if (/\.json$/i.test(source.path)) return parseJsonTree(source, diagnostics);
-  const region = new Region(source, 0, source.text);
-  return parseSimpleYaml(region) ?? parseYaml(region, diagnostics);
+  return parseYaml(new Region(source, 0, source.text), diagnostics);
 }
 
 export function formatOf(root: Node, source: Source): DataFormat | undefined {

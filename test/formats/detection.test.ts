@@ -4,10 +4,7 @@ import { checkFile } from "../../src/compile.js";
 import { Diagnostics } from "../../src/diagnostics/diagnostics.js";
 import { findWorkflows } from "../../src/frontends/discover.js";
 import { parseJsonTree } from "../../src/frontends/shared/json.js";
-import { Region } from "../../src/frontends/shared/region.js";
-import { parseSimpleYaml } from "../../src/frontends/shared/simple-yaml.js";
 import { toJson } from "../../src/frontends/shared/tree.js";
-import { parseYaml } from "../../src/frontends/shared/yaml.js";
 import { Project } from "../support/project.js";
 
 const WORKFLOW = 'name: demo\nversion: "1"\nnodes:\n  a: { type: agent, label: Work, prompt: Work. }\n';
@@ -29,11 +26,18 @@ test.each([
 
 test.each([
   ['{\n\t"a": 1,\n}', "9: This is not valid JSON: nothing follows this comma."],
-  ['{ "a": 1 "b": 2 }', '9: This is not valid JSON: expected `,` or `}`, but found `"`.'],
+  ['{ "a": 1 "b": 2 }', "9: This is not valid JSON: `,` should stand here."],
   ['{ "a": "b\n" }', "7: This is not valid JSON: this text is not closed on its line."],
-  ["[1", "2: This is not valid JSON: expected `,` or `]`, but the file ends."],
+  ["[1", "2: This is not valid JSON: a `[` is never closed."],
+  ["// A note.\n{}", "0: This is not valid JSON: this is a comment."],
 ])("a mistake in JSON is located: %j", async (text, problem) => {
   expect(await problemsOf("a.json", text)).toEqual([problem]);
+});
+
+test.each([100, 100_000])("JSON that nests %i levels deep is refused", async (depth) => {
+  expect(await problemsOf("a.json", "[".repeat(depth) + "]".repeat(depth))).toEqual([
+    expect.stringContaining("nesting"),
+  ]);
 });
 
 test("JSON is read as JSON.parse reads it, tabs included", () => {
@@ -43,56 +47,6 @@ test("JSON is read as JSON.parse reads it, tabs included", () => {
       const text = JSON.stringify(value, (_, part) => (typeof part === "number" ? part % 1e9 : part), "\t");
       expect(JSON.stringify(toJson(parseJsonTree({ path: "a.json", text }, new Diagnostics())), null, "\t")).toBe(text);
     }),
-  );
-});
-
-test("whatever the quick YAML parser takes, it reads as the library does, positions included", () => {
-  const sample = `# Head
-name: demo # note
-version: "1"
-nodes:
-  a:
-    inputs: [b, 'it''s', 1.5, { c: true, d: [] }]
-    prompt: |
-      One: two
-
-        # three
-
-    validate:
-    - type: x y
-      path: "{{dir}}\\n"
-    - |-
-      null
-  b:
-    - 007
-    - ./a.sh {{b}} c#d
-`;
-  const pieces = [
-    ..."\n :-#|>'\"\\,[]{}&*!?%@~.0e\t\r\u00a0\u2028é",
-    "",
-    "  ",
-    "\n  ",
-    ": ",
-    "- ",
-    " #",
-    "null",
-    "\n---\n",
-  ];
-  const edit = fc.tuple(fc.nat(sample.length), fc.nat(4), fc.constantFrom(...pieces));
-  const spell = (tree: unknown) => JSON.stringify(tree, (key, value) => (key === "source" ? undefined : value), 1);
-  const isTaken = (text: string) => {
-    const [region, diagnostics] = [new Region({ path: "a.yaml", text }, 0, text), new Diagnostics()];
-    const quick = parseSimpleYaml(region);
-    if (quick) expect(spell(quick), JSON.stringify(text)).toBe(spell(parseYaml(region, diagnostics)));
-    return quick !== undefined;
-  };
-  expect(isTaken(sample)).toBe(true);
-  const edited = fc
-    .array(edit, { minLength: 1, maxLength: 3 })
-    .map((edits) => edits.reduce((text, [at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut), sample));
-  fc.assert(
-    fc.property(edited, (text) => void isTaken(text)),
-    { numRuns: 3000 },
   );
 });
 
