@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import type { Analyses } from "../check/analysis.js";
 import type { Workflow } from "../ir/workflow.js";
-import { format } from "./program/print.js";
 import { writeProgram } from "./program/program.js";
 import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
@@ -28,7 +27,8 @@ export async function generate(
   const stem = stemOf(out);
   if (/\.m?ts$/i.test(out)) {
     const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`);
-    const source = { path: out, text: await format(program.typescript) };
+    const { prettify } = await import("./program/prettify.js");
+    const source = { path: out, text: await prettify(program.typescript) };
     if (program.validators.length === 0) return [source];
     return [
       { path: `${stem}.validators.mjs`, text: await bundleValidators(compileValidators(program.validators)) },

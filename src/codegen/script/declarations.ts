@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { inPackage } from "../../package-root.js";
 import { declareTypes } from "../program/interfaces.js";
-import { format } from "../program/print.js";
 import { BANNER, type Program, RUNTIME_MODULE } from "../program/program.js";
 
 /** The script's `.d.mts`. Like the script, it needs nothing installed. */
@@ -18,14 +17,15 @@ export async function scriptDeclarations({ publicTypes }: Program): Promise<stri
 }
 
 /** `types` declares `Inputs` and `Outputs`. */
-export function declareRun(types: string, isOptional: boolean): Promise<string> {
+export async function declareRun(types: string, isOptional: boolean): Promise<string> {
   const api = readFileSync(inPackage("dist", "runtime-lib", "api.d.ts"), "utf8");
   const run = [
     "/** Starts or continues a run. Rejects if the run is refused before any step, as for bad inputs. */",
     `export function run(inputs${isOptional ? "?" : ""}: Inputs, options?: RunOptions): Promise<RunResult<Outputs>>;`,
     "export function run(inputs: undefined, options: RunOptions & { resume: string | true }): Promise<RunResult<Outputs>>;",
   ];
-  return format([BANNER, types, "export type Untyped = any;", api.trim(), run.join("\n")].join("\n\n"));
+  const { prettify } = await import("../program/prettify.js");
+  return prettify([BANNER, types, "export type Untyped = any;", api.trim(), run.join("\n")].join("\n\n"));
 }
 
 export function validatorDeclarations({ validators }: Program): string {
