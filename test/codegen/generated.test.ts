@@ -1,20 +1,13 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile, typeErrors } from "../support/compile.js";
 import { serveModel } from "../support/model-server.js";
 import { Project } from "../support/project.js";
-import { FIXTURES, RandomWorkflow } from "../support/random-workflow.js";
+import { FIXTURES, randomWorkflows } from "../support/random-workflow.js";
 
 const SEED = Number(process.env.WFC_SEED ?? 1);
 const RUNS = Number(process.env.WFC_RUNS ?? 30);
 
-class Workflows extends fc.Arbitrary<string> {
-  generate = (random: fc.Random) => new fc.Value(new RandomWorkflow(random).markdown(), undefined);
-  canShrinkWithoutContext = (_: unknown): _ is string => false;
-  shrink = () => fc.Stream.nil<fc.Value<string>>();
-}
-
-const workflows = fc.sample(new Workflows(), { seed: SEED, numRuns: RUNS });
+const workflows = randomWorkflows(SEED, RUNS);
 
 test("a well-typed workflow's program passes tsc --strict", { timeout: RUNS * 3000 }, async () => {
   const project = new Project(FIXTURES.files);

@@ -1,5 +1,5 @@
 // Makes up well-typed workflows that use the whole language, nested freely.
-import type { Random } from "fast-check";
+import fc, { type Random } from "fast-check";
 import { skill } from "./project.js";
 
 type Kind = "string" | "number" | "boolean" | "list";
@@ -86,7 +86,7 @@ export const FIXTURES = {
   },
 };
 
-export class RandomWorkflow {
+class RandomWorkflow {
   private readonly names = new Set<string>();
 
   constructor(private readonly random: Random) {}
@@ -296,3 +296,11 @@ export class RandomWorkflow {
     return { head: `step ${id} type=${type}`, keys, fields };
   }
 }
+
+class Workflows extends fc.Arbitrary<string> {
+  generate = (random: fc.Random) => new fc.Value(new RandomWorkflow(random).markdown(), undefined);
+  canShrinkWithoutContext = (_: unknown): _ is string => false;
+  shrink = () => fc.Stream.nil<fc.Value<string>>();
+}
+
+export const randomWorkflows = (seed: number, numRuns: number) => fc.sample(new Workflows(), { seed, numRuns });

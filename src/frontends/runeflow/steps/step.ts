@@ -165,7 +165,7 @@ export class StepReader {
 
   private loop(step: StepFields, steps: Step[], { name }: Placed): Action {
     const { fields } = step;
-    const continueAtMax = fields.choice("on_max", ["fail", "continue"]) === "continue";
+    const continueAtMax = fields.choice("on_max", ["fail", "continue"]) === "continue" || undefined;
     fields.exclusive("until", "while");
     fields.required("max", "5");
     if (!fields.has("while") && !fields.has("on_max")) fields.required("until", "steps.test.exit_code == 0");

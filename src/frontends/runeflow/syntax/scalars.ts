@@ -9,7 +9,7 @@ import { attempt, Problem } from "./problem.js";
 /** `block`: the value has its line to itself, and may go on in lines deeper than `indent`. `flow`: inside brackets. */
 export type Setting = { kind: "block"; indent: number } | { kind: "flow" } | { kind: "header" };
 
-export const KEY = /(?:"[^"\n]*"|'[^'\n]*'|[\p{L}\p{N}_$@./?<-]+)[ \t]*:(?=\s|$)/uy;
+export const KEY = /(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[\p{L}\p{N}_$@./?<-]+)[ \t]*:(?=\s|$)/uy;
 /** A key of several words, which only a mapping of the author's own has. */
 export const WORDY_KEY = /[\p{L}_][\p{L}\p{N}_-]*(?: [\p{L}\p{N}_-]+)+(?=[ \t]*:(?:\s|$))/uy;
 /** Ends at the same place whether it is an expression or a text. */

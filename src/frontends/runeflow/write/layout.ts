@@ -14,8 +14,8 @@ const WIDTH = 100;
 const PLAIN = /^[\p{L}_./][\p{L}\p{N}_./ ()*+&|>;$%@!?~-]*(?<! )$/u;
 /** Without quotes these are no texts, or look like a mistyped read. */
 const AMBIGUOUS = /^(true|false|null|\.inf|\.nan|\.\d.*)$|^(item|inputs?|steps?|const|run|secrets)\.|^import /i;
-/** Only double quotes can spell these: control characters, and blanks that would pass for indentation. */
-export const NEEDS_ESCAPES = /[^\P{Cc}\t\n]|[\p{Cs}\u2028\u2029\ufeff]|^\s*$|^\n*\t|^\n* +(\n|\t)|\n[ \t]+\n*$/u;
+/** Control characters, and blanks at the edges that would pass for layout. */
+export const NEEDS_ESCAPES = /[^\P{Cc}\t\n]|[\p{Cs}\u2028\u2029\ufeff]|^\s*$|^\n*\t|^\n* +(\n|\t)|\n\s+$/u;
 
 /** Each key with its value, as lines that begin at the left edge. */
 export function layOutKeys(keys: Keys | ReadonlyMap<string, Value>): string[] {
@@ -61,13 +61,13 @@ function quoted(text: string): string | undefined {
 }
 
 function blockText(text: string): string {
-  const chomping = text.endsWith("\n\n") ? "+" : text.endsWith("\n") ? "" : "-";
+  const chomping = text.endsWith("\n") ? "" : "-";
   return `|${/^\n* /.test(text) ? "2" : ""}${chomping}\n${indent(text.replace(/\n$/, ""))}`;
 }
 
 function spellKey(key: string): string {
   if (/^[\p{L}_$][\p{L}\p{N}_$./-]*\??$/u.test(key) && !/^(true|false|null)$/i.test(key)) return key;
-  return JSON.stringify(key).replace(/\\./g, (sequence) => (sequence === '\\"' ? "\\x22" : sequence));
+  return JSON.stringify(key);
 }
 
 const isList = (value: Value): value is readonly Value[] => Array.isArray(value);
