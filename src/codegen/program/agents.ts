@@ -1,9 +1,8 @@
 import picomatch from "picomatch";
 import { AGENTS } from "../../builtins/agents.js";
-import { DEFAULT_PROVIDER } from "../../builtins/providers.js";
 import { clisOf } from "../../check/agents.js";
 import type { AgentAction } from "../../ir/agent.js";
-import type { Policy, Step } from "../../ir/workflow.js";
+import type { Policy } from "../../ir/workflow.js";
 import { answerFormatOf } from "../answer-format.js";
 import { priceOf } from "../prices.js";
 import { array, call, literal, object, optionalLiteral } from "./code.js";
@@ -13,22 +12,6 @@ import { emit, emitOptional } from "./expressions/values.js";
 import type { RuntimeValue } from "./module.js";
 
 export type AgentStep = AgentAction & Policy & { id: string };
-
-/** The step as an agent step, if it is one. A model step that names no provider is an agent without tools. */
-export function agentOf(step: Step): AgentStep | undefined {
-  if (step.kind === "agent") return step;
-  if (step.kind !== "llm" || step.model.provider.text !== DEFAULT_PROVIDER) return undefined;
-  const { span, docs, model } = step;
-  const text = (value: string) => ({ kind: "literal" as const, value, span });
-  return {
-    ...step,
-    kind: "agent",
-    cli: text("claude"),
-    model: model.model,
-    systemPrompt: docs ? text(docs) : undefined,
-    allowedTools: { value: [], span },
-  };
-}
 
 export function agentPrice({ price, model }: AgentStep, cli: string) {
   const provider = AGENTS.get(cli)?.pricedAs;

@@ -1,7 +1,9 @@
 // What a run needs around its steps: agents on PATH, a folder for artifacts, a worktree, a checkpoint file.
+
+import { agentOf } from "../../builtins/agent-steps.js";
 import { someTerm } from "../../ir/expressions.js";
 import { allSteps, withCallees } from "../../ir/walk.js";
-import { agentOf, emitAgentProgram } from "./agents.js";
+import { emitAgentProgram } from "./agents.js";
 import { array, arrow, call, literal, object } from "./code.js";
 import type { Emitter } from "./emitter.js";
 

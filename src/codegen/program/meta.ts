@@ -1,5 +1,6 @@
 // What a script knows before its first step: its inputs, its gates, and what it needs of the machine.
 import type { InputSpec } from "../../../runtime-lib/workflow.js";
+import { agentOf } from "../../builtins/agent-steps.js";
 import { AGENTS } from "../../builtins/agents.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
@@ -16,7 +17,7 @@ import type { Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { packageVersion } from "../../package-root.js";
 import { planOf } from "../plan.js";
 import { priceOf } from "../prices.js";
-import { agentOf, agentPrice } from "./agents.js";
+import { agentPrice } from "./agents.js";
 import { array, literal, longText, object, optionalLiteral } from "./code.js";
 import type { ProgramModule } from "./module.js";
 import { revisionOf } from "./revision.js";

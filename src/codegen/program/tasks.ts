@@ -1,6 +1,7 @@
 // The code for steps that hold no other steps.
 
 import * as builtInTools from "../../../runtime-lib/tools/index.js";
+import { agentOf } from "../../builtins/agent-steps.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
 import { commandResult } from "../../check/results.js";
@@ -12,7 +13,7 @@ import { unreachable } from "../../unreachable.js";
 import { answerFormatOf } from "../answer-format.js";
 import { priceOf } from "../prices.js";
 import { surelyFits } from "../surely-fits.js";
-import { agentOf, emitAgent } from "./agents.js";
+import { emitAgent } from "./agents.js";
 import { call, literal, longText, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { factsOf } from "./expressions/facts.js";

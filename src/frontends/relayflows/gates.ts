@@ -64,7 +64,7 @@ const KINDS = {
 } satisfies Record<string, Kind>;
 
 const KIND_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
-const PLAIN_FORMS = { deterministic: "process", llm: "text", agent: "message" } as const;
+export const PLAIN_FORMS = { deterministic: "process", llm: "text", agent: "message" } as const;
 
 const plain = ({ type }: Host): Output => ({ form: PLAIN_FORMS[type] });
 const checking = (host: Host, ...verify: Verification[]): Gate => ({ output: plain(host), verify });
@@ -247,7 +247,7 @@ function onPart(
   return checking(host, { kind: "schema", schema: schemaOf({ not: {} }, span), label, span });
 }
 
-const orBlank = ({ read, isCertain }: Selection) => (isCertain ? read() : binary(read(), "??", ""));
+export const orBlank = ({ read, isCertain }: Selection) => (isCertain ? read() : binary(read(), "??", ""));
 
 function requireCommand(kind: string, fields: StrictFields, { type }: Host): void {
   if (type === "deterministic") return;
