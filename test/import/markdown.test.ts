@@ -133,7 +133,7 @@ nodes:
     type: agent
     label: Build it
     inputs: [plan] # Inside.
-    prompt: Build.
+    prompt: Build {{input.plan}}/plan.md in {{node_dir}}.
 `;
 
 test("labels become headings, comments and includes stay, and shared settings stand once", async () => {
@@ -145,6 +145,7 @@ test("labels become headings, comments and includes stay, and shared settings st
   expect(text).toMatch(/step build .*\n {2}# Inside\.\n/);
   expect(text).toContain("  prompt: |\n    Plan.\n    # No comment.\n");
   expect(text).toContain('file("../roles/planner.md")');
+  expect(text).toContain('Build {{ folder("plan") }}/plan.md in {{ folder() }}.');
   expect(text.match(/model: sonnet/g)).toHaveLength(1);
   expect(exits(0, await project.wfc("import", "out/skill.md", "-o", "out/again.md")).stderr).toBe(
     "Wrote out/again.md.\n",
@@ -207,6 +208,11 @@ describe("the command", () => {
 
   test.each([
     ["a workflow with errors", skill("", "step a type=cli {\n  command: echo {{ inputs.nope }}\n}"), "nope"],
+    [
+      "a folder that no step has",
+      skill("", 'step a type=cli {\n  command: ls {{ folder("b") }}\n}'),
+      "No step `b` has",
+    ],
     ["a fence with the wrong tag", "```runflow\nstep a type=cli {\n  command: echo\n}\n```\n", "not tagged"],
   ])("refuses %s with the checker's words", async (_, text, words) => {
     const project = new Project({ "skill.md": text });

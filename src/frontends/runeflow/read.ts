@@ -2,6 +2,7 @@ import { startOf } from "../../ir/source.js";
 import type { Workflow } from "../../ir/workflow.js";
 import type { Reader } from "../loader.js";
 import { parseFile } from "./file.js";
+import { declaredFolders } from "./folders.js";
 import { readFrontmatter } from "./frontmatter.js";
 import { nest } from "./nesting.js";
 import { readModel } from "./steps/model.js";
@@ -30,7 +31,7 @@ export const readWorkflow: Reader<Workflow> = (source, loader) => {
   const context = { loader, file, llm, constants: settings.constants, ids, lacksFrontmatter };
   const inputs = new Set(Object.keys(settings.inputs.json.properties ?? {}));
   const declared = { inputs, const: new Set(Object.keys(settings.constants)), steps: ids };
-  const values = new ValueReader(loader, new Map(Object.entries(declared)));
+  const values = new ValueReader(loader, new Map(Object.entries(declared)), declaredFolders(declarations));
   const reader = new StepReader(context);
   // Mistakes in the defaults are mistakes even if no step uses them yet. Steps may supply the model.
   readModel([], { ...context, lacksFrontmatter: true }, values, startOf(source));

@@ -14,8 +14,9 @@ import type { Loader, Reader } from "../loader.js";
 import { withoutRepeats } from "../shared/fields.js";
 import type { Node, Pair, Scalar } from "../shared/tree.js";
 import { besideSource } from "../sources.js";
+import { type Folders, folderOf, isInArtifacts } from "./folders.js";
 import { type Declared, reportLookalikes } from "./lookalikes.js";
-import { EXPRESSION_START, ExpressionParser, placeholderEnd } from "./syntax/expressions.js";
+import { EXPRESSION_START, ExpressionParser, type FolderOf, placeholderEnd } from "./syntax/expressions.js";
 import { attempt, Problem } from "./syntax/problem.js";
 
 const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
@@ -35,11 +36,17 @@ export class ValueReader {
   constructor(
     private readonly loader: Loader,
     private readonly declared: Declared,
+    private readonly folders: Folders,
     private readonly inScope: readonly Variable[] = [],
+    private readonly stepId?: string,
   ) {}
 
   with(...variables: Variable[]): ValueReader {
-    return new ValueReader(this.loader, this.declared, [...this.inScope, ...variables]);
+    return new ValueReader(this.loader, this.declared, this.folders, [...this.inScope, ...variables], this.stepId);
+  }
+
+  inStep(id: string): ValueReader {
+    return new ValueReader(this.loader, this.declared, this.folders, this.inScope, id);
   }
 
   /** Any value. A placeholder that stands alone keeps its type. */
@@ -71,7 +78,7 @@ export class ValueReader {
   expression(node: Node): Expression {
     if (node.kind !== "scalar" || typeof node.value !== "string") return this.value(node);
     const { text } = node;
-    const parsed = parse(text, 0, text.value.length);
+    const parsed = this.parse(text, 0, text.value.length);
     if (!(parsed instanceof Problem) || !text.value.includes("{{")) return this.accept(parsed, text);
     const placeholders = this.placeholdersOf(node);
     const [only] = placeholders;
@@ -94,7 +101,7 @@ export class ValueReader {
         this.loader.diagnostics.add("unclosed-placeholder", span, undefined);
         placeholders.push({ start, end: start + 2, value: { kind: "invalid", span } });
       } else {
-        placeholders.push({ start, end, value: this.accept(parse(text, start + 2, end - 2), text) });
+        placeholders.push({ start, end, value: this.accept(this.parse(text, start + 2, end - 2), text) });
         opener.lastIndex = end;
       }
     }
@@ -103,7 +110,7 @@ export class ValueReader {
 
   private bareExpression({ text, quoted }: Scalar): Expression | undefined {
     if (!beginsLikeRead(text.value)) return undefined;
-    const parsed = parse(text, 0, text.value.length);
+    const parsed = this.parse(text, 0, text.value.length);
     if (!(parsed instanceof Problem)) return someTerm(parsed, this.isRead) ? this.accept(parsed, text) : undefined;
     if (!quoted && /^(inputs|steps|const)\.\w/.test(text.value) && !text.value.includes("{{")) {
       const reasons = new Diagnostics();
@@ -115,6 +122,10 @@ export class ValueReader {
       });
     }
     return undefined;
+  }
+
+  private parse(text: SourceText, start: number, end: number): Expression | Problem {
+    return parse(text, start, end, (id, span) => folderOf(this.folders, id ?? this.stepId, span));
   }
 
   private isRead = (term: Expression): boolean => {
@@ -146,15 +157,18 @@ export class ValueReader {
   }
 }
 
-function parse(text: SourceText, start: number, end: number): Expression | Problem {
-  return attempt(() => new ExpressionParser(text.value, start, (from, to) => spanWithin(text, from, to)).upTo(end));
+function parse(text: SourceText, start: number, end: number, folderOf?: FolderOf): Expression | Problem {
+  const spanOf = (from: number, to: number) => spanWithin(text, from, to);
+  return attempt(() => new ExpressionParser(text.value, start, spanOf, { folderOf }).upTo(end));
 }
 
 function template({ value, span }: SourceText, placeholders: Placeholder[]): Expression {
   if (placeholders.length === 0) return { kind: "literal", value, span };
   const parts = placeholders.flatMap((placeholder, index) => [
     value.slice(placeholders[index - 1]?.end ?? 0, placeholder.start),
-    placeholder.value,
+    ...(placeholder.value.kind === "template" && isInArtifacts(placeholder.value.parts[0])
+      ? placeholder.value.parts
+      : [placeholder.value]),
   ]);
   return {
     kind: "template",

@@ -55,8 +55,8 @@ export class StepReader {
 
     const fields = this.fieldsOf(declaration, form);
     this.forbidMisplaced(fields, form, parent);
-    const outer = new StepFields(fields, outerValues);
-    const own = fields.has("each") ? new StepFields(fields, outerValues.with("item", "index")) : outer;
+    const outer = new StepFields(fields, outerValues.inStep(identity.id));
+    const own = fields.has("each") ? new StepFields(fields, outer.values.with("item", "index")) : outer;
     const policy = readPolicy(own, outer, this.context.ids);
     policy.label ??= written.heading;
     if (form === "cli" && !fields.has("timeout")) policy.timeoutMs = DEFAULT_COMMAND_TIMEOUT_MS;

@@ -51,6 +51,9 @@ const ADVICE: [RegExp, string][] = [
   [/\./y, FOREIGN_BRACES],
 ];
 
+/** Without it, as when only the expression's end is wanted, any step may be named. */
+export type FolderOf = (id: string | undefined, span: Span) => string;
+
 /** Parses the expression that starts at `start`. Throws a `Problem`. */
 export class ExpressionParser {
   position: number;
@@ -62,10 +65,10 @@ export class ExpressionParser {
     private readonly text: string,
     start: number,
     private readonly spanOf: (start: number, end: number) => Span,
-    { oneLine = false } = {},
+    private readonly options: { oneLine?: boolean; folderOf?: FolderOf } = {},
   ) {
     this.position = start;
-    this.space = oneLine ? /[ \t]*/y : /\s*/y;
+    this.space = options.oneLine ? /[ \t]*/y : /\s*/y;
   }
 
   /** The expression must reach to `end`. */
@@ -181,6 +184,7 @@ export class ExpressionParser {
       const path = this.expression();
       return { kind: "file", path, span: spanning(span, this.expect(/\)/y, "`)`").span) };
     }
+    if (text === "folder" && this.take(/\(/y)) return this.folder(span);
     if (text === "text" && this.take(/\(/y)) {
       const { items, span: whole } = this.listed(word, ")", () => this.expression());
       const parts = items.map((item) =>
@@ -201,6 +205,13 @@ export class ExpressionParser {
     // A step's error is read as `.error.message`, so the run's may be too.
     if (property === "error") this.take(/\.message\b/y);
     return { kind: "run", property, span: whole };
+  }
+
+  private folder(start: Span): Expression {
+    const id = this.text[this.next()] === ")" ? undefined : this.quotedName().text;
+    const span = spanning(start, this.expect(CLOSERS[")"], "`)`").span);
+    const artifacts: Expression = { kind: "run", property: "artifacts", span };
+    return { kind: "template", parts: [artifacts, `/${this.options.folderOf?.(id, span)}`], span };
   }
 
   private member(): Name {

@@ -22,6 +22,7 @@ const IDENTITY = [
   "each",
   "run_on",
   "label",
+  "folder",
 ];
 const GROUPS: Form[] = ["branch", "parallel", "loop"];
 /** Below this, a block saves too little to be worth the look-up. */

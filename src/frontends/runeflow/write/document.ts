@@ -1,5 +1,5 @@
 // A workflow as a Markdown document: a heading and a fence for each step that has a label.
-import { topLevelSteps } from "../../../ir/walk.js";
+import { allSteps, topLevelSteps } from "../../../ir/walk.js";
 import type { Step } from "../../../ir/workflow.js";
 import { pathFromOut } from "../../shared/rebase.js";
 import type { Conversion } from "../../writer.js";
@@ -62,9 +62,11 @@ export function writeDocument(conversion: Conversion): string {
 }
 
 function fileWriter(conversion: Conversion, guidance: Map<string, string>): FileWriter {
+  const owners = allSteps(conversion.workflow).flatMap(({ folder, id }) => (folder ? [[folder, id] as const] : []));
   return {
-    values: new ValueWriter(({ path, content }) =>
-      content === undefined ? undefined : pathFromOut(conversion, path.span),
+    values: new ValueWriter(
+      ({ path, content }) => (content === undefined ? undefined : pathFromOut(conversion, path.span)),
+      new Map(owners),
     ),
     pathOf: ({ span, text }) => pathFromOut(conversion, span) ?? text,
     guidanceFor(docs) {
@@ -79,15 +81,16 @@ function fileWriter(conversion: Conversion, guidance: Map<string, string>): File
 function placeSteps({ workflow }: Conversion, file: FileWriter): Placed[] {
   const endings = new Map(workflow.cleanups.map(({ step, on }) => [step, on]));
   const place = (step: Step, level: number): Placed[] => {
-    const [form, own] = writeAction(step, file);
+    const values = file.values.inStep(step.id);
+    const [form, own] = writeAction(step, { ...file, values });
     const { label } = step;
     const heading = label !== undefined && fitsHeading(label) ? `${"#".repeat(level)} ${label}` : undefined;
     const keys: Keys = {
       label: heading ? undefined : label,
       run_on: endings.get(step),
-      ...writeEntry(step, file.values),
+      ...writeEntry(step, values),
       ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined)),
-      ...writeOutcome(step, file.values),
+      ...writeOutcome(step, values),
     };
     const lines = new Map(layOutKeys(keys).map((line) => [line.slice(0, line.indexOf(":")), line]));
     const innerLevel = Math.min(level + Number(Boolean(heading)), DEEPEST_HEADING);

@@ -1,6 +1,7 @@
 // The inverse of `ValueReader`: a method here gives what the method of the same name there reads back.
 import { type Command, type Entry, type Expression, someTerm } from "../../../ir/expressions.js";
 import { type Part, partsOfCommand, partsOfText } from "../../../ir/texts.js";
+import { isInArtifacts } from "../folders.js";
 import { EXPRESSION_START } from "../syntax/expressions.js";
 import { mayReadAsExpression } from "../values.js";
 import { type Locate, spellExpression, spellString } from "./expressions.js";
@@ -17,7 +18,16 @@ const readsDeclared = (term: Expression) =>
   (term.kind === "member" && term.object.kind === "variable" && ["inputs", "const"].includes(term.object.name));
 
 export class ValueWriter {
-  constructor(private readonly locate: Locate) {}
+  constructor(
+    private readonly locate: Locate,
+    /** The steps' IDs by their folders. */
+    private readonly owners: ReadonlyMap<string, string>,
+    private readonly stepId?: string,
+  ) {}
+
+  inStep(id: string): ValueWriter {
+    return new ValueWriter(this.locate, this.owners, id);
+  }
 
   value(expression: Expression): Value {
     if (expression.kind === "array") return expression.items.map((item) => this.value(item));
@@ -59,13 +69,27 @@ export class ValueWriter {
     const [only] = parts;
     if (parts.length === 1 && typeof only === "string" && mayReadAsExpression(only))
       return `{{ ${spellString(only)} }}`;
-    return parts
-      .map((part) =>
-        typeof part === "string"
-          ? part.replace(/\{{2,}/g, '{{ "$&" }}')
-          : `{{ ${spellExpression(part, this.locate)} }}`,
-      )
-      .join("");
+    let [text, taken] = ["", 0];
+    for (const [index, part] of parts.entries()) {
+      if (typeof part === "string") {
+        text += part.slice(taken).replace(/\{{2,}/g, '{{ "$&" }}');
+        continue;
+      }
+      const folder = isInArtifacts(part) ? this.folderAt(parts[index + 1]) : undefined;
+      text += `{{ ${folder?.spelling ?? spellExpression(part, this.locate)} }}`;
+      taken = folder?.length ?? 0;
+    }
+    return text;
+  }
+
+  /** The deepest folder of a step that `path` begins with. */
+  private folderAt(path: Part | undefined): { spelling: string; length: number } | undefined {
+    const [inert = ""] = (typeof path === "string" && /^\/[\w./-]{1,500}/.exec(path)) || [];
+    for (const { index: length } of [...inert.matchAll(/[./]|$/g)].reverse()) {
+      const id = this.owners.get(inert.slice(1, length));
+      if (id !== undefined) return { spelling: `folder(${id === this.stepId ? "" : spellString(id)})`, length };
+    }
+    return undefined;
   }
 }
 
@@ -73,6 +97,7 @@ export class ValueWriter {
 function opened(part: Part): Part[] {
   if (typeof part === "string" || part.kind !== "template") return [part];
   const [head, ...tail] = part.parts;
-  const isPath = typeof head === "object" && head.kind === "run";
-  return isPath && tail.every((text) => typeof text === "string" && INERT.test(text)) ? part.parts : [part];
+  return isInArtifacts(head) && tail.every((text) => typeof text === "string" && INERT.test(text))
+    ? part.parts
+    : [part];
 }
