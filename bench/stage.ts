@@ -6,6 +6,8 @@ import { dirname, join } from "node:path";
 import { inPackage } from "../src/package-root.js";
 import { type Job, timeOnce } from "./measure.js";
 
+const OUTPUTS = { check: [], build: ["-o", "skill.mjs"], import: [] };
+
 /** Makes the benchmark's jobs, each in a scratch folder of its own. */
 export class Stage {
   private readonly root = mkdtempSync(join(tmpdir(), "wfc-bench-"));
@@ -25,9 +27,9 @@ export class Stage {
     return { cwd: this.folder({ "floor.mjs": source }), args: ["floor.mjs"] };
   }
 
-  wfc(command: "check" | "build", workflow: string, file = "skill.md"): Job {
-    const output = command === "build" ? ["-o", "skill.mjs"] : [];
-    return { cwd: this.folder({ [file]: workflow }), args: [inPackage("dist", "wfc.cjs"), command, file, ...output] };
+  wfc(command: keyof typeof OUTPUTS, workflow: string, file = "skill.md", ...more: string[]): Job {
+    const args = [inPackage("dist", "wfc.cjs"), command, file, ...OUTPUTS[command], ...more];
+    return { cwd: this.folder({ [file]: workflow }), args };
   }
 
   async script(workflow: string, env?: Job["env"]): Promise<Job> {

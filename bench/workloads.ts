@@ -1,6 +1,6 @@
 // The workflows that the benchmark builds, checks and runs.
 
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
+export const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 export function markdown(frontmatter: string, steps: string[]): string {
   return `---\nname: bench\n${frontmatter}\n---\n\n# Benchmark\n\nSome guidance.\n\n\`\`\`runeflow\n${steps.join("\n\n")}\n\`\`\`\n`;
