@@ -33,8 +33,10 @@ export function writeGate(draft: Draft, bindings: Binding[], place: string): { k
   return { keys: { verification: found?.keys }, output: { ...output, schema: found?.schema } };
 }
 
-const isAboutMessage = (schema: JsonSchema) =>
-  Object.keys(plainSchema(schema)).length === 0 || describesMessage(schema);
+function isAboutMessage(json: JsonSchema): boolean {
+  const schema = plainSchema(json);
+  return Object.keys(schema).length === 0 || describesMessage(schema);
+}
 
 /** The first check that can be written. All others are reported. */
 function firstCheck(host: Host, fits: (found: Found) => boolean): Found | undefined {

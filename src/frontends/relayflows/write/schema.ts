@@ -3,10 +3,15 @@ import { JSON_TYPES } from "../../shared/json-schema.js";
 
 const ALL_TYPES = JSON_TYPES.filter((type) => type !== "integer");
 
-/** Markdown needs a `type` to tell a schema from its shorthand. Here, one that allows everything can go. */
+/** Without what Markdown's spelling adds to no effect: an `allOf` around it, a `type` of all types, no `required`. */
 export function plainSchema(json: JsonSchema): JsonSchema {
-  return mapSchemas(json, (schema) => {
-    const { type, ...rest } = schema;
-    return Array.isArray(type) && ALL_TYPES.every((name) => type.includes(name)) ? rest : schema;
+  const [only, ...others] = Object.keys(json).length === 1 ? (json.allOf ?? []) : [];
+  return mapSchemas(typeof only === "object" && others.length === 0 ? only : json, (schema) => {
+    const { type, required } = schema;
+    const isIdle = (keyword: string) =>
+      keyword === "type"
+        ? Array.isArray(type) && ALL_TYPES.every((name) => type.includes(name))
+        : keyword === "required" && required?.length === 0;
+    return Object.fromEntries(Object.entries(schema).filter(([keyword]) => !isIdle(keyword)));
   });
 }
