@@ -173,8 +173,8 @@ test("Markdown keeps its text when it moves, and its paths follow", async () => 
   expect(outputsOf(await project.run())).toEqual({ line: "hi you" });
 });
 
-test("a plain skill hands its prose to one agent step, and its commands stay prose", async () => {
-  const prose = "# Tidy\n\nRun this {{ when }} asked:\n\n```sh\nrm -r build\n```";
+test.each(["\n```", ""])("a plain skill hands its prose to one agent step, commands and all (%j)", async (closer) => {
+  const prose = `# Tidy\n\nRun this {{ when }} asked:\n\n\`\`\`sh\nrm -r build${closer}`;
   const project = new Project({
     "SKILL.md": `\ufeff---\nname: tidy\nlicense: MIT\n---\n${prose}\n`.replaceAll("\n", "\r\n"),
   });

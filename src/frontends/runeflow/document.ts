@@ -83,7 +83,7 @@ function reportNoWorkflow(source: Source, code: Leaf[], diagnostics: Diagnostics
   } else {
     diagnostics.add("no-workflow", startOf(source), {
       cause: "it has no `runeflow` fence",
-      help: "Put the steps between a line of ```runeflow and a line of ```.",
+      help: "Put the steps between a line of ```runeflow and a line of ```. `wfc import` makes a workflow of a plain skill.",
     });
   }
 }

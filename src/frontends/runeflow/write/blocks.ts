@@ -34,7 +34,8 @@ export function extractBlocks(steps: Written[]): Map<string, Written> {
   for (const form of new Set(steps.map((step) => step.form))) {
     const peers = steps.filter((step) => step.form === form);
     const shared = GROUPS.includes(form) ? new Map<string, string>() : sharedLines(peers);
-    if (shared.size * (peers.length - 1) < FEWEST_SAVED) continue;
+    const uses = peers.flatMap(({ lines }) => [...shared].filter(([key, line]) => lines.get(key) === line));
+    if (uses.length - shared.size < FEWEST_SAVED) continue;
     const name = `${form}-defaults`;
     blocks.set(name, { form, lines: shared });
     for (const peer of peers) {

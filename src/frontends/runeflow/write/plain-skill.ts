@@ -28,5 +28,11 @@ export function adoptPlainSkill(source: Source): Source {
     ...(hasInputs ? ["  input: {{ inputs }}"] : []),
     "}",
   ];
-  return { path: source.path, text: `---\n${settings}---\n\n${prose}\n\n\`\`\`runeflow\n${step.join("\n")}\n\`\`\`\n` };
+  const fence = `\`\`\`runeflow\n${step.join("\n")}\n\`\`\``;
+  const joined = (...parts: string[]) => ({
+    path: source.path,
+    text: `---\n${settings}---\n\n${parts.join("\n\n")}\n`,
+  });
+  // Prose that ends in an open fence or comment would swallow the step.
+  return holdsWorkflow(joined(prose, fence)) ? joined(prose, fence) : joined(fence, prose);
 }
