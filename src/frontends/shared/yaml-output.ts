@@ -30,7 +30,7 @@ function nodeOf(value: unknown): Node {
   if (value instanceof Paragraph) {
     const node = nodeOf(value.value);
     const first = node instanceof YAMLMap ? (node.items[1] ?? node.items[0]) : undefined;
-    if (first?.key instanceof Scalar) first.key.commentBefore = commentOf(value.comments.inside);
+    if (first?.key instanceof Scalar) first.key.commentBefore ??= commentOf(value.comments.inside);
     return node;
   }
   if (Array.isArray(value)) return listOf(value);
