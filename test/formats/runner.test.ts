@@ -56,7 +56,7 @@ test("a step is given its skill, its task, the path mapping and earlier summarie
   const [first, second] = project.calls;
   expect(first?.prompt).toMatch(/Keep \{\{ this \}\} and \$HOME\.[\s\S]*\/src\/README\.md is \.\/README\.md/);
   expect(second?.prompt).toMatch(
-    /a=\[1\]: x{2000}…[\s\S]*Skill: test it[\s\S]*name: other\n---\nMind `\$the` edges\.\n\n# Task/,
+    /a=\[1\]: x{2000}…[\s\S]*Skill: test it[\s\S]*name: other\n---\nMind `\$the` edges\.\n+# Task/,
   );
   expect([flagOf(first, "--model"), flagOf(second, "--resume")]).toEqual(["small", undefined]);
   expect(JSON.parse(project.read("seen.json"))).toMatchObject({

@@ -153,6 +153,15 @@ test("labels become headings, comments and includes stay, and shared settings st
   expect(project.read("out/again.md")).toBe(text);
 });
 
+test("a runner step's skill stays a file of its own", async () => {
+  const steps = [{ id: "a", skill: "review", prompt: "Review." }];
+  const project = new Project({
+    "workflows/a.json": JSON.stringify({ name: "a", steps }),
+    "skills/review/SKILL.md": "Read.",
+  });
+  expect(exits(0, await project.wfc("import", "workflows/a.json")).stdout).toContain('file("skills/review/SKILL.md")');
+});
+
 test("Markdown keeps its text when it moves, and its paths follow", async () => {
   const steps = [
     'import blocks from "./blocks.md"',

@@ -6,7 +6,7 @@ import type { JsonSchema } from "../../ir/schema.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
 import { input, member, not, object, text } from "./expressions.js";
-import { CHECKPOINT, DATA_FOLDERS, isNotBlocked, promptOf, sharedTexts } from "./prompt.js";
+import { CHECKPOINT, DATA_FOLDERS, isNotBlocked, promptOf, SHARED_TEXTS } from "./prompt.js";
 import type { Definition, Turn } from "./read.js";
 
 /** A turn that throws gets three tries. */
@@ -42,7 +42,7 @@ export function lower({ name, description, span, turns }: Definition): Workflow 
     description,
     span,
     inputs: { json: INPUTS, type: typeOfSchema(INPUTS, { filled: true }), span },
-    constants: sharedTexts(turns),
+    constants: SHARED_TEXTS,
     secrets: [],
     checkpoint: { file: CHECKPOINT, name },
     steps: turns.flatMap((turn) => [agentStep(turn), ...(turn.mayCommit ? gitSteps(turn, name, freeId) : [])]),

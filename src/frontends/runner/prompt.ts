@@ -3,7 +3,6 @@ import type { Expression } from "../../ir/expressions.js";
 import type { Span } from "../../ir/source.js";
 import { not, variable } from "./expressions.js";
 import type { Turn } from "./read.js";
-import type { Skill } from "./skills.js";
 
 export const CHECKPOINT = "scratch/workflow-state.json";
 export const DATA_FOLDERS = ["scratch", "artifacts", "memory"];
@@ -26,19 +25,13 @@ export const TASK_HEADING = "# Task\n\n";
 export const NO_COMMIT = "\n- Do not commit anything in this step.";
 export const skillHeading = (name: string) => `# Skill: ${name}\n\nFollow these instructions exactly.\n\n`;
 
-const constantOf = ({ name }: Skill) => `skill_${name}`;
-
-export function sharedTexts(turns: Turn[]): Record<string, string> {
-  const skills = turns.flatMap(({ skill }) => (skill ? [[constantOf(skill), skill.text.trimEnd()]] : []));
-  return { ground_rules: GROUND_RULES, blocked_signal: BLOCKED.source, ...Object.fromEntries(skills) };
-}
+export const SHARED_TEXTS = { ground_rules: GROUND_RULES, blocked_signal: BLOCKED.source };
 
 export function promptOf({ prompt: { text, span }, skill, mayCommit }: Turn): Expression {
-  const constant = (name: string) => variable("const", name, span);
   const parts = [
-    ...(skill ? [skillHeading(skill.name), constant(constantOf(skill))] : []),
+    ...(skill ? [skillHeading(skill.name), skill.file] : []),
     `${skill ? "\n\n" : ""}${TASK_HEADING}${text}\n\n`,
-    constant("ground_rules"),
+    variable("const", "ground_rules", span),
     ...(mayCommit ? [] : [NO_COMMIT]),
   ];
   return { kind: "template", parts, span };

@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { suggest } from "../../diagnostics/define.js";
+import type { Expression } from "../../ir/expressions.js";
 import type { Name, Source } from "../../ir/source.js";
 import type { Loader, Reader } from "../loader.js";
 
 export interface Skill {
   name: string;
   /** The whole file, front matter included. */
-  text: string;
+  file: Expression;
 }
 
 const wholeText: Reader<string> = ({ text }) => text;
@@ -27,8 +28,9 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
     const help = suggest(name, skillsIn(folder), "Add the file, or remove `skill`.");
     return void loader.diagnostics.add("unreadable-file", span, { path, cause: "there is no such skill", help });
   }
-  const text = loader.include(path, span, wholeText);
-  return text === undefined ? undefined : { name, text };
+  const content = loader.include(path, span, wholeText);
+  if (content === undefined) return undefined;
+  return { name, file: { kind: "file", path: { kind: "literal", value: path, span }, content, span } };
 }
 
 /** The parent of `workflows/`. A file that is elsewhere has its skills beside it. */

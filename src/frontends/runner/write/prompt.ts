@@ -48,5 +48,5 @@ export function promptReader(conversion: Conversion): (step: StepOf<"agent">) =>
 
 function openingOf(skill: string, out: string): string | undefined {
   const source = readSource(join(projectRoot({ path: out }), "skills", skill, "SKILL.md"), new Diagnostics());
-  return source && `${skillHeading(skill)}${source.text.trimEnd()}\n\n${TASK_HEADING}`;
+  return source && `${skillHeading(skill)}${source.text}\n\n${TASK_HEADING}`;
 }

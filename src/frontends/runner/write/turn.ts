@@ -4,12 +4,11 @@ import { fixedText, saysTheSame } from "../../shared/fixed-values.js";
 import { loseField, loseOtherFields, nameOfCheck, type StepField } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import { agentStep, gitSteps, INPUTS } from "../lower.js";
-import { sharedTexts } from "../prompt.js";
+import { SHARED_TEXTS } from "../prompt.js";
 import type { Turn } from "../read.js";
 
 export const NO_SUCH_SETTING = "Runner JSON has no such setting.";
 
-const CONSTANTS = sharedTexts([]);
 const DEFAULT_CLI = INPUTS.properties?.agent_cli?.default;
 /** Turns run one at a time, and each is shown the summaries of those before. */
 const ALWAYS_WRITTEN: StepField[] = ["prompt", "systemPrompt", "input", "label", "needs", "summaries", "exclusive"];
@@ -29,7 +28,7 @@ function turnOf({ id, span }: Step): Turn {
 
 export function loseSettings(step: StepOf<"agent">, { workflow: { constants }, lose }: Conversion): void {
   const usual = agentStep(turnOf(step)) as StepOf<"agent">;
-  const isUsual = (given: unknown, expected: unknown) => saysTheSame(given, expected, constants, CONSTANTS);
+  const isUsual = (given: unknown, expected: unknown) => saysTheSame(given, expected, constants, SHARED_TEXTS);
   for (const field of FIXED_NAMES) {
     // An absent permission mode allows less than a turn's does.
     const isAbsent = step[field] === undefined && (field !== "permissionMode" || step.allowedTools);
