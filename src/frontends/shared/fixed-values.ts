@@ -54,20 +54,25 @@ export function writtenIn(expression: Expression, constants: Constants, lose: (v
 
 /** Whether two parts of workflows say the same, wherever they stand and however their texts are divided. */
 export function saysTheSame(one: unknown, other: unknown, constants: Constants = {}, others = constants): boolean {
-  return spelling(one, constants) === spelling(other, others);
+  const [left, right] = [essenceOf(one, constants), essenceOf(other, others)];
+  if (!isObject(left) || !isObject(right)) return left === right;
+  if (Array.isArray(left) !== Array.isArray(right)) return false;
+  for (const key in left) if (key !== "span" && !saysTheSame(left[key], right[key], constants, others)) return false;
+  for (const key in right) if (key !== "span" && right[key] !== undefined && !(key in left)) return false;
+  return true;
 }
 
-function spelling(value: unknown, constants: Constants): string {
-  const spell = (inner: unknown) => spelling(inner, constants);
-  if (typeof value !== "object" || value === null) return String(JSON.stringify(value));
-  if (Array.isArray(value)) return `[${value.map(spell)}]`;
-  if ("placeholders" in value) return spell(partsOfCommand(value as Command));
-  if ("kind" in value && ["literal", "member", "template"].includes(String(value.kind))) {
-    const fixed = fixedValue(value as Expression, constants);
-    if (fixed !== undefined) return JSON.stringify(fixed);
-    const parts = partsOfText(value as Expression);
-    if (value.kind === "template") return spell(parts.length === 1 ? parts[0] : parts);
-  }
-  const entries = Object.entries(value).filter(([key, inner]) => key !== "span" && inner !== undefined);
-  return `{${entries.map(([key, inner]) => `${key}:${spell(inner)}`).sort()}}`;
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
+/** A fixed expression as its value, and a command or a template as its parts. */
+function essenceOf(given: unknown, constants: Constants): unknown {
+  if (!isObject(given)) return given;
+  const node = given as unknown as Command | Expression;
+  if ("placeholders" in node) return partsOfCommand(node);
+  if (node.kind !== "literal" && node.kind !== "member" && node.kind !== "template") return node;
+  const fixed = fixedValue(node, constants);
+  if (fixed !== undefined) return fixed;
+  if (node.kind !== "template") return node;
+  const parts = partsOfText(node);
+  return parts.length === 1 ? parts[0] : parts;
 }
