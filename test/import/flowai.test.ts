@@ -175,7 +175,7 @@ describe("from flowai", () => {
       project.write(FILE, once);
       expect((await convert(project, FILE)).text).toBe(once);
     });
-    await fc.assert(keepsIr, { seed: 7, numRuns: 60 });
+    await fc.assert(keepsIr, { seed: 7, numRuns: 60, endOnFailure: true });
   });
 });
 
@@ -213,7 +213,7 @@ describe("from other formats", () => {
       await convert(project, "spec.flow.json", { lossy: true });
       expect((await irOf(project, OUT)).steps[0].steps[0].prompt).toEqual({ text: [prompt] });
     });
-    await fc.assert(staysText, { seed: 7, numRuns: 60 });
+    await fc.assert(staysText, { seed: 7, numRuns: 60, endOnFailure: true });
   });
 
   test("fixed values and braces in a command stay data", async () => {
