@@ -73,6 +73,7 @@ export class ValueWriter {
     for (const [index, part] of parts.entries()) {
       if (typeof part === "string") {
         text += part.slice(taken).replace(/\{{2,}/g, '{{ "$&" }}');
+        taken = 0;
         continue;
       }
       const folder = isInArtifacts(part) ? this.folderAt(parts[index + 1]) : undefined;
