@@ -264,6 +264,33 @@ step ship type=agent {
     ]);
   });
 
+  test.each([
+    ["a cleanup that can fail the run", agent("a") + agent("b", "run_on: always"), "Failing the run when `b` fails"],
+    [
+      "retries after a missed check",
+      agent("a", "retry: 2\n  verify: [{ file_exists: x }]"),
+      "The number of retries of `a`",
+    ],
+    ["a check of the result", agent("a", "verify: [{ contains: done }]"), "The contains check of `a`"],
+    [
+      "a channel for only some agents",
+      agent("a", "questions: { ask: x, check: y }") + agent("b"),
+      "The channel for questions of `a`",
+    ],
+    ["a limit on the first command", `step a type=cli {\n  command: make\n}\n${agent("b")}`, "The timeout of `a`"],
+    ["a flag given twice", agent("a", "args: [--add-dir, x, --add-dir, y]"), "The argument `--add-dir` of `a`"],
+    [
+      "a loop on a result",
+      `loop l {\n  steps: [a]\n  max: 2\n  until: steps.a.summary == "ok"\n}\n${agent("a")}`,
+      "The loop `l`",
+    ],
+  ])("%s is a loss", async (_, workflow, what) => {
+    const project = markdown("", workflow);
+    const { losses } = await convert(project, "skill.md", { lossy: true });
+    expect(losses.map((loss) => loss.replace(/^\d+: /, ""))).toEqual([what]);
+    await irOf(project, OUT);
+  });
+
   test("--lossy notes each loss, and bridges a lost step", async () => {
     const project = markdown(...UNFIT);
     exits(0, await project.wfc("import", "skill.md", "--to", "flowai", "-o", OUT, "--lossy"));

@@ -1,5 +1,6 @@
 import type { Expression } from "../../../ir/expressions.js";
 import type { StepOf } from "../../../ir/workflow.js";
+import { fixedText } from "../../shared/fixed-values.js";
 import { loseField, loseOtherLimits, type StepField } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import { whyReserved } from "../agent.js";
@@ -7,7 +8,6 @@ import { EFFORTS, RUNTIMES, type Runtime } from "../cascade.js";
 import { INNER_GLOBSTAR } from "../globs.js";
 import type { Draft, Keys } from "./draft.js";
 import type { Texts } from "./texts.js";
-import { fixedText } from "./values.js";
 
 type Agent = StepOf<"agent">;
 
@@ -25,12 +25,12 @@ const GLOB_SYNTAX = /[()[\]{}|"]/;
 export function writeAgent(step: Agent, texts: Texts, conversion: Conversion): Draft {
   const { lose, workflow } = conversion;
   const fixed = (field: StepField, value: Expression | undefined) => {
-    const text = value && fixedText(value, workflow);
+    const text = value && fixedText(value, workflow.constants);
     if (value && text === undefined) loseField(lose, step, field, FIXED);
     return text;
   };
   for (const { key, value } of step.env ?? []) {
-    const text = fixedText(value, workflow);
+    const text = fixedText(value, workflow.constants);
     if (text === undefined) lose(value.span, `The variable \`${key.text}\` of \`${step.id}\``, FIXED);
     else texts.env.set(key.text, text);
   }

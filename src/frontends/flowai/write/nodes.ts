@@ -1,5 +1,6 @@
 // Makes a draft of each node.
 import type { Step, StepOf } from "../../../ir/workflow.js";
+import { fixedValue } from "../../shared/fixed-values.js";
 import { loseField, loseOtherFields, type StepField } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import { FALLBACK_ITERATIONS } from "../loop.js";
@@ -12,7 +13,7 @@ import { NO_SUCH_SETTING } from "./plan.js";
 import { unlessEmpty, writeRules } from "./rules.js";
 import type { Scope } from "./scope.js";
 import { Texts } from "./texts.js";
-import { fixedValue, pathInRun } from "./values.js";
+import { pathInRun } from "./values.js";
 
 const COMMON: StepField[] = ["label", "folder", "before", "after", "verify", "allowFailure", "skipIf", "needs"];
 
@@ -59,7 +60,7 @@ function draftAction(node: Node, texts: Texts, conversion: Conversion): Draft {
 }
 
 function draftHuman({ folder }: Node, step: StepOf<"gate">, texts: Texts, { lose, workflow }: Conversion): Draft {
-  const choices = step.choices ? fixedValue(step.choices, workflow) : [];
+  const choices = step.choices ? fixedValue(step.choices, workflow.constants) : [];
   const isList = Array.isArray(choices) && choices.every((choice) => typeof choice !== "object" && `${choice}`.trim());
   if (!isList) loseField(lose, step, "choices", "In flowai, the options are fixed texts.");
   if (step.saveTo && pathInRun(step.saveTo) !== `${folder}/response.txt`)
@@ -78,7 +79,7 @@ function draftHuman({ folder }: Node, step: StepOf<"gate">, texts: Texts, { lose
 }
 
 function draftLoop({ exit, body }: Node, step: StepOf<"loop">, { lose, workflow }: Conversion): Draft {
-  const max = fixedValue(step.max, workflow);
+  const max = fixedValue(step.max, workflow.constants);
   if (typeof max !== "number") loseField(lose, step, "max", "`max_iterations` is a fixed number.");
   if (exit) loseOtherFields(lose, exit.reader, ["tool", "args", "label"], "In flowai, the loop reads its condition.");
   const isJudge = (member: { step: Step }) => member.step === exit?.judge;

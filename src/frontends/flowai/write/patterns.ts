@@ -2,7 +2,8 @@
 import type { Expression } from "../../../ir/expressions.js";
 import { partsOfCommand } from "../../../ir/texts.js";
 import type { Cleanup, Step, StepOf, Workflow } from "../../../ir/workflow.js";
-import { fixedText, isSameText, pathInRun, valuesOf } from "./values.js";
+import { fixedText, saysTheSame } from "../../shared/fixed-values.js";
+import { pathInRun, valuesOf } from "./values.js";
 
 export interface LoopExit {
   /** The loop's last step, which reads the verdict. */
@@ -17,7 +18,7 @@ export function exitOf({ steps, until }: StepOf<"loop">, workflow: Workflow): Lo
   if (reader?.kind !== "tool" || reader.tool.text !== "file.field") return undefined;
   const value = comparedText(until, "==", reader, "value");
   const [path, name] = valuesOf(reader.args, "path", "field");
-  const field = name && fixedText(name, workflow);
+  const field = name && fixedText(name, workflow.constants);
   if (value === undefined || !path || field === undefined) return undefined;
   const judges = steps.filter((step) => step !== reader && givesVerdict(step, path, field));
   const judge = judges.findLast(({ folder }) => pathInRun(path)?.startsWith(`${folder}/`)) ?? judges.at(-1);
@@ -28,7 +29,7 @@ export function exitOf({ steps, until }: StepOf<"loop">, workflow: Workflow): Lo
 function givesVerdict({ id, folder = id, verify }: Step, path: Expression, field: string): boolean {
   if (!verify?.length) return pathInRun(path) === folder;
   const rule = verify.find((check) => check.kind === "frontmatter-field" && check.field === field);
-  return rule?.kind === "frontmatter-field" && isSameText(rule.path, path);
+  return rule?.kind === "frontmatter-field" && saysTheSame(rule.path, path);
 }
 
 /** The folder of each source by its name, if the step merges folders of the run into its own. */

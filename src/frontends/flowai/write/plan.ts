@@ -2,12 +2,12 @@
 import { withDescendants } from "../../../ir/walk.js";
 import type { Cleanup, Step, StepOf } from "../../../ir/workflow.js";
 import { type Graph, graphOf } from "../../shared/dependencies.js";
+import { fixedValue } from "../../shared/fixed-values.js";
 import { loseField, loseOtherFields, nameOfStep } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import { canSee, chain, isOrdered, type Node } from "./order.js";
 import { exitOf, isFailureOf, reasonsToSkip, scriptOf, sourcesOf } from "./patterns.js";
 import { Places } from "./places.js";
-import { fixedValue } from "./values.js";
 
 export const NO_SUCH_SETTING = "flowai has no such setting.";
 
@@ -131,7 +131,7 @@ export class Plan {
     const parallels = groups.filter((group) => group.kind === "parallel");
     const limits = parallels.flatMap((group) => {
       if (!group.concurrency) return [];
-      const limit = fixedValue(group.concurrency, workflow);
+      const limit = fixedValue(group.concurrency, workflow.constants);
       if (typeof limit === "number") return Math.floor(limit);
       loseField(lose, group, "concurrency", "`max_parallel` is a fixed number.");
       return 1;

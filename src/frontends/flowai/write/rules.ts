@@ -1,9 +1,9 @@
 // A node's `validate` list.
 import type { Step, Verification } from "../../../ir/workflow.js";
+import { fixedText } from "../../shared/fixed-values.js";
 import { nameOfCheck } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import type { Texts } from "./texts.js";
-import { fixedText } from "./values.js";
 
 export function writeRules(step: Step, texts: Texts, conversion: Conversion): object[] | undefined {
   const rules = step.verify?.flatMap((check) => {
@@ -27,7 +27,7 @@ function ruleOf(check: Verification, texts: Texts, { workflow }: Conversion): ob
     case "file-not-empty":
       return rule("file_not_empty");
     case "section": {
-      const value = fixedText(check.heading, workflow);
+      const value = fixedText(check.heading, workflow.constants);
       return value?.trim() ? rule("contains_section", { value }) : "In flowai, the heading is a fixed text.";
     }
     case "frontmatter-field":

@@ -3,10 +3,11 @@ import type { Command, Expression, ExpressionOf } from "../../../ir/expressions.
 import { formatExpression } from "../../../ir/format-expression.js";
 import type { Span } from "../../../ir/source.js";
 import { type Part, partsOfCommand } from "../../../ir/texts.js";
+import { fixedText } from "../../shared/fixed-values.js";
 import { literal } from "../terms.js";
 import { admit, type Node } from "./order.js";
 import type { Scope } from "./scope.js";
-import { fixedText, isRunFolder, pathInRun } from "./values.js";
+import { isRunFolder, pathInRun } from "./values.js";
 
 /** Braces that flowai would take for the start of a placeholder. */
 const OPENING = /\{\{(?=[^{}]+\}\}|\s*(?:flow_)?file\(")/g;
@@ -39,7 +40,8 @@ export class Texts {
   private flatten(part: Part): Part[] {
     if (typeof part === "string") return [part];
     if (part.kind === "template") return part.parts.flatMap((inner) => this.flatten(inner));
-    return [fixedText(part, this.scope.conversion.workflow) ?? part];
+    if (part.kind === "file") return [part];
+    return [fixedText(part, this.scope.conversion.workflow.constants) ?? part];
   }
 
   /** Fixed text in a value must not become shell syntax. */
