@@ -1,6 +1,7 @@
 import type { AgentAction } from "../ir/agent.js";
 
-export type Feature = "effort" | "subagent" | "allowedTools" | "disallowedTools" | "maxTurns" | "questions";
+export type Feature =
+  "effort" | "subagent" | "allowedTools" | "disallowedTools" | "allowedHosts" | "maxTurns" | "questions";
 
 export interface AgentSpec {
   /** The settings that it can be made to honour. */

@@ -8,6 +8,8 @@ import { readSource, workflowOfFolder } from "./sources.js";
 
 export type Reader<T> = (source: Source, loader: Loader) => T | undefined;
 
+const wholeText: Reader<string> = ({ text }) => text;
+
 /** Reads a workflow and the files that it includes, each once, and none that leads back to itself. */
 export class Loader {
   private readonly results = new Map<Reader<unknown>, Map<string, unknown>>();
@@ -22,6 +24,10 @@ export class Loader {
 
   workflow(path: string, namedAt?: Span, read = readAny): Workflow | undefined {
     return this.include(workflowOfFolder(path) ?? path, namedAt, read);
+  }
+
+  text(path: string, namedAt: Span): string | undefined {
+    return this.include(path, namedAt, wholeText);
   }
 
   /** Gives what `read` makes of the file. */

@@ -41,6 +41,8 @@ export interface AgentAction {
   /** Empty: it may only answer, and has no workspace. */
   allowedTools?: Setting<string[]>;
   disallowedTools?: Setting<string[]>;
+  /** No CLI can be held to these. They are kept so that a conversion loses no limit. */
+  allowedHosts?: Setting<string[]>;
   maxTurns?: Setting<number>;
   questions?: Setting<QuestionChannel>;
   /** A conversation to go on with. */

@@ -54,7 +54,7 @@ describe("steps", () => {
     { id: a, WORK, timeoutMs: «invalid-value:3600001» }, { id: b, WORK, maxIterations: 2, «conflicting-keys:timeoutMs»: 1 }
     { id: a, WORK, cwd: «invalid-value:/a» }, { id: b, WORK, cwd: «invalid-value:a/../b» }, { id: c, WORK, cwd: «invalid-value:'s3://b'» }, { id: d, WORK, cwd: .a/b }
     { id: a, WORK, surfaces: { workspace: [{ surface: «invalid-value:repo/» }], streams: [{ stream: s }], external: [/a/b, 'pr://a/b', «invalid-value:/»] } }
-    { id: a, WORK, permissions: { «format-advice:networkAllowlist»: [a.test], fileGlobs: [«invalid-value:''»] } }
+    { id: a, WORK, permissions: { «setting-not-honoured:networkAllowlist»: [a.test], fileGlobs: [«invalid-value:''»] } }
     { id: a, WORK, resume: «invalid-value:-x» }, { id: b, WORK, cli: opencode, «format-rule:resume»: x }, { id: c, WORK, agent: «format-rule:nobody» }
     { id: a, WORK, «needs-hosted-service:transport»: relay, «needs-hosted-service:memory»: {}, «needs-hosted-service:secrets»: [A] }, { id: b, WORK, transport: direct }
     { id: a, «needs-hosted-service:slack»: { post: hi } }, { id: b, RUN, dependsOn: [a] }

@@ -162,6 +162,18 @@ test("a runner step's skill stays a file of its own", async () => {
   expect(exits(0, await project.wfc("import", "workflows/a.json")).stdout).toContain('file("skills/review/SKILL.md")');
 });
 
+test("a limit that wfc cannot enforce is kept all the same", async () => {
+  const step = "{ id: a, type: agent, cli: claude, instruction: Go., permissions: { networkAllowlist: [a.test] } }";
+  const project = new Project({ "a.flow.yaml": `version: 0.1.0\nsteps: [${step}]\n` });
+  exits(0, await project.wfc("import", "a.flow.yaml", "-o", "a.md"));
+  expect(exits(0, await project.wfc("import", "a.md", "--to", "relayflows")).stdout).toMatch(
+    /networkAllowlist:.*a\.test/s,
+  );
+  expect(exits(1, await project.wfc("import", "a.md", "--to", "flowai")).stderr).toContain(
+    "allowed hosts of `a` cannot",
+  );
+});
+
 test("Markdown keeps its text when it moves, and its paths follow", async () => {
   const steps = [
     'import blocks from "./blocks.md"',

@@ -8,6 +8,7 @@ const FEATURES: Record<Feature, string> = {
   subagent: "a named subagent",
   allowedTools: "a list of allowed tools",
   disallowedTools: "a list of disallowed tools",
+  allowedHosts: "a list of the hosts that it may reach",
   maxTurns: "a limit on turns",
   questions: "a way to ask questions",
 };
@@ -20,7 +21,7 @@ export const agentsHonourTheirSettings: Rule = ({ workflow, analysis, diagnostic
       const { honours = [], permissionModes = [], takesToolPatterns } = AGENTS.get(cli) ?? {};
       for (const [feature, what] of Object.entries(FEATURES) as [Feature, string][]) {
         const setting = step[feature];
-        const tools = Array.isArray(setting?.value) ? setting.value : undefined;
+        const tools = feature !== "allowedHosts" && Array.isArray(setting?.value) ? setting.value : undefined;
         // Each CLI has some way to take away all tools, or at least all that write.
         if (!setting || tools?.length === 0) continue;
         if (!honours.includes(feature)) diagnostics.add("setting-not-honoured", setting.span, { cli, what });

@@ -1,10 +1,10 @@
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { AgentAction } from "../../ir/agent.js";
+import { literal } from "../../ir/terms.js";
 import type { Policy } from "../../ir/workflow.js";
 import { type Cascade, located, type Runtime } from "./cascade.js";
 import { translateGlobs } from "./globs.js";
 import type { NodeScope } from "./nodes.js";
-import { literal } from "./terms.js";
 
 /** Flags that the script passes itself. */
 const RESERVED_FLAGS: Record<Runtime, string[]> = {

@@ -1,9 +1,9 @@
 import { suggest } from "../../diagnostics/define.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { Name } from "../../ir/source.js";
+import { binary, inRun, literal, record, stepField } from "../../ir/terms.js";
 import type { Action, Step } from "../../ir/workflow.js";
 import type { NodeScope } from "./nodes.js";
-import { binary, inRun, literal, record, stepField } from "./terms.js";
 
 export const FALLBACK_ITERATIONS = 3;
 

@@ -1,6 +1,7 @@
 // The second pass over the nodes, which makes a step of each.
 import { suggest } from "../../diagnostics/define.js";
 import type { Expression } from "../../ir/expressions.js";
+import { inRun, literal, record } from "../../ir/terms.js";
 import type { Action, Policy, Step } from "../../ir/workflow.js";
 import { readAgent } from "./agent.js";
 import { type Cascade, readCascade } from "./cascade.js";
@@ -10,7 +11,6 @@ import type { FlowNode } from "./outline.js";
 import { readRules } from "./rules.js";
 import { readSettings, SETTING_KEYS, type Settings } from "./settings.js";
 import { Templates } from "./templates.js";
-import { inRun, literal, record } from "./terms.js";
 
 /** A node with all that it inherits. */
 export interface NodeScope {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Name, Source, Span } from "../../ir/source.js";
-import type { Loader, Reader } from "../loader.js";
+import type { Loader } from "../loader.js";
 
 export const WORKFLOW_FILES = ["workflow.yaml", "workflow.yml"];
 /** In the workflow's folder. */
@@ -10,8 +10,6 @@ export const RUNS_FOLDER = "runs";
 
 const HOME_FOLDER = ".flowai-workflow";
 const LARGE_FILE_BYTES = 100 * 1024;
-
-const asText: Reader<string> = ({ text }) => text;
 
 export class Project {
   /** From the current folder. */
@@ -40,7 +38,7 @@ export class Project {
 
   /** Gives a file's text, or reports why not. */
   read(path: string, span: Span): string | undefined {
-    const text = this.loader.include(this.locate(path), span, asText);
+    const text = this.loader.text(this.locate(path), span);
     if (text !== undefined && Buffer.byteLength(text) > LARGE_FILE_BYTES) {
       this.loader.diagnostics.add("format-advice", span, {
         message: `\`${path}\` is larger than ${LARGE_FILE_BYTES / 1024} KiB, and all of it is put in here.`,

@@ -1,9 +1,10 @@
 // A node's `validate` list.
+
+import { literal } from "../../ir/terms.js";
 import type { Verification } from "../../ir/workflow.js";
 import type { Node } from "../shared/tree.js";
 import { Section } from "./section.js";
 import type { Templates } from "./templates.js";
-import { literal } from "./terms.js";
 
 const OWN_KEYS = {
   file_exists: [],

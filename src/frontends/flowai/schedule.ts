@@ -2,12 +2,12 @@
 import { shellQuote } from "../../../runtime-lib/shell-quote.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { SourceText, Span } from "../../ir/source.js";
+import { binary, literal, stepField } from "../../ir/terms.js";
 import type { Cleanup, Step, Workflow } from "../../ir/workflow.js";
 import type { Context } from "./context.js";
 import { readNode } from "./nodes.js";
 import type { FlowNode } from "./outline.js";
 import { Templates } from "./templates.js";
-import { binary, literal, stepField } from "./terms.js";
 
 export function schedule(context: Context, span: Span): Pick<Workflow, "steps" | "cleanups"> {
   const { graph, defaults } = context;

@@ -3,9 +3,9 @@ import { nearest } from "../../../runtime-lib/nearest.js";
 import { listOf, suggest } from "../../diagnostics/define.js";
 import type { Command, Expression, Placeholder } from "../../ir/expressions.js";
 import { type SourceText, type Span, spanWithin } from "../../ir/source.js";
+import { inRun, literal, template } from "../../ir/terms.js";
 import type { Context } from "./context.js";
 import type { FlowNode } from "./outline.js";
-import { inRun, literal, template } from "./terms.js";
 
 /** An include, whose path may hold placeholders of its own, or a name. */
 const PLACEHOLDER = /\{\{\s*(file|flow_file)\("([^"\n]*)"\)\s*\}\}|\{\{([^{}]+)\}\}/g;

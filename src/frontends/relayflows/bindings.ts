@@ -3,9 +3,10 @@ import { shellQuote } from "../../../runtime-lib/shell-quote.js";
 import { listOf } from "../../diagnostics/define.js";
 import type { Command, Expression } from "../../ir/expressions.js";
 import type { Name } from "../../ir/source.js";
+import { binary, literal, record } from "../../ir/terms.js";
 import type { Pair } from "../shared/tree.js";
+import { commandOf } from "./commands.js";
 import type { Context, Earlier } from "./context.js";
-import { binary, commandOf, literal, objectOf } from "./expressions.js";
 import { follow, type Output, type Path, readPath, type Selection, select, spellPath } from "./output.js";
 import { StrictFields } from "./strict-fields.js";
 
@@ -73,7 +74,7 @@ export function inputOf(bindings: Binding[]): Expression | undefined {
   const entries = bindings.flatMap(({ name, value }): [string, Expression][] =>
     value ? [[name.text, value.read()]] : [],
   );
-  return first && objectOf(entries, first.name.span);
+  return first && record(entries, first.name.span);
 }
 
 /** Fails the step before it starts if a bound value is absent. Nothing, where the schemas rule that out. */

@@ -3,9 +3,9 @@ import { AGENTS } from "../../builtins/agents.js";
 import { suggest } from "../../diagnostics/define.js";
 import type { AgentAction } from "../../ir/agent.js";
 import type { Source, Span } from "../../ir/source.js";
+import { literal } from "../../ir/terms.js";
 import { type Cli, type Config, resolveCli } from "./config.js";
 import { type Context, type NamedAgent, REPORTED } from "./context.js";
-import { literal } from "./expressions.js";
 import { StrictFields } from "./strict-fields.js";
 
 export interface Worker {

@@ -3,13 +3,14 @@ import { suggest } from "../../diagnostics/define.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { JsonSchema, Schema } from "../../ir/schema.js";
 import type { Name, Span } from "../../ir/source.js";
+import { binary, literal, partOf } from "../../ir/terms.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import type { Verification } from "../../ir/workflow.js";
 import { type Node, toJson } from "../shared/tree.js";
 import { type Binding, earlierStep, resultOf } from "./bindings.js";
+import { commandOf } from "./commands.js";
 import type { Context, StepType } from "./context.js";
 import { COMPILED_GATES } from "./dialect.js";
-import { binary, commandOf, literal, partOf } from "./expressions.js";
 import { childOf, keysOf } from "./nodes.js";
 import {
   MESSAGE_FIELDS,

@@ -3,7 +3,7 @@ import { field } from "../../../runtime-lib/values.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { JsonSchema, Schema } from "../../ir/schema.js";
 import type { Span } from "../../ir/source.js";
-import { literal, objectOf, partOf } from "./expressions.js";
+import { literal, partOf, record } from "../../ir/terms.js";
 import type { StrictFields } from "./strict-fields.js";
 
 export interface Output {
@@ -46,7 +46,7 @@ export function wholeOutput({ form }: Output, result: () => Expression): Express
   if (form === "json") return result();
   if (form === "text") return partOf(result(), "summary");
   const readers = Object.entries(form === "process" ? PROCESS : MESSAGE);
-  return objectOf(
+  return record(
     readers.map(([name, read]) => [name, read(result())]),
     result().span,
   );

@@ -1,7 +1,7 @@
 // The format's regular expressions are RE2's. Scripts run JavaScript's, so the differences are translated.
 import type { Expression } from "../../ir/expressions.js";
 import { spanWithin } from "../../ir/source.js";
-import { literal } from "./expressions.js";
+import { literal } from "../../ir/terms.js";
 import type { StrictFields } from "./strict-fields.js";
 
 const LONGEST_PATTERN = 8192;

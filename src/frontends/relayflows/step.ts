@@ -1,6 +1,7 @@
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Expression } from "../../ir/expressions.js";
 import { type Name, type SourceText, type Span, spanWithin } from "../../ir/source.js";
+import { literal } from "../../ir/terms.js";
 import type { Action, Step } from "../../ir/workflow.js";
 import { type Mapping, toJson } from "../shared/tree.js";
 import { readAttempts } from "./attempts.js";
@@ -8,7 +9,6 @@ import { guardOf, inputOf, readBindings } from "./bindings.js";
 import { readWorker } from "./clis.js";
 import { type Context, type Earlier, STEP_TYPES, type StepType } from "./context.js";
 import { type Dialect, keysIn } from "./dialect.js";
-import { literal } from "./expressions.js";
 import { type Gate, readGate } from "./gates.js";
 import { HOSTED_IN_STEP, refuseHosted, refuseIntegration, refuseTransport } from "./hosted.js";
 import { childOf, keysOf } from "./nodes.js";

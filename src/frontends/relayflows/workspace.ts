@@ -2,12 +2,12 @@
 import { editingMode } from "../../builtins/agents.js";
 import type { AgentAction } from "../../ir/agent.js";
 import type { Name, Span } from "../../ir/source.js";
+import { literal } from "../../ir/terms.js";
 import type { Node } from "../shared/tree.js";
 import { type Dialect, keysIn } from "./dialect.js";
-import { literal } from "./expressions.js";
 import type { StrictFields } from "./strict-fields.js";
 
-type Workspace = Pick<AgentAction, "cwd" | "allowedPaths" | "permissionMode" | "exclusive">;
+type Workspace = Pick<AgentAction, "cwd" | "allowedPaths" | "allowedHosts" | "permissionMode" | "exclusive">;
 
 const PARTS = String.raw`(?!(.*/)?\.{0,2}(/|$))[^\0]+$`;
 export const FOLDER = new RegExp(`^${PARTS}`, "s");
@@ -21,27 +21,28 @@ export function readWorkspace(
   dialect: Dialect,
 ): Workspace {
   const cwd = step.matching("cwd", FOLDER, `a relative path ${NO_ODD_PART}`);
-  const allowedPaths = readPermissions(step, dialect);
+  const { allowedPaths, allowedHosts } = readPermissions(step, dialect);
   const mode = allowedPaths?.length === 0 ? undefined : editingMode(adapter);
   return {
     cwd: cwd && literal(cwd.text, cwd.span),
     allowedPaths,
+    allowedHosts,
     permissionMode: mode && { value: mode, span },
     exclusive: readSurfaces(step),
   };
 }
 
-function readPermissions(step: StrictFields, dialect: Dialect): string[] | undefined {
+function readPermissions(step: StrictFields, dialect: Dialect): Pick<Workspace, "allowedPaths" | "allowedHosts"> {
   const { key } = dialect;
   const fields = step.nested("permissions", keysIn(dialect, ["fileGlobs", "networkAllowlist", "accessPreset"]));
-  if (!fields) return undefined;
-  if (fields.names(key("networkAllowlist")))
-    fields.diagnostics.add("format-advice", fields.keySpan(key("networkAllowlist")), {
-      message: `\`${key("networkAllowlist")}\` cannot be enforced: the agent can reach any host.`,
-      help: "Run the script in a sandbox that limits the network.",
-    });
-  const globs = fields.names(key("fileGlobs"))?.map(({ text }) => text);
-  return fields.choice(key("accessPreset"), ["readonly", "readwrite"]) === "readonly" ? [] : globs;
+  if (!fields) return {};
+  const [globs, hosts] = ["fileGlobs", "networkAllowlist"].map((name) =>
+    fields.names(key(name))?.map(({ text }) => text),
+  );
+  return {
+    allowedPaths: fields.choice(key("accessPreset"), ["readonly", "readwrite"]) === "readonly" ? [] : globs,
+    allowedHosts: hosts && { value: hosts, span: fields.keySpan(key("networkAllowlist")) },
+  };
 }
 
 /** Names of what the step writes. Each kind has names of its own. */

@@ -10,7 +10,7 @@ import {
   type Variable,
 } from "../../ir/expressions.js";
 import { type SourceText, spanWithin, startOf } from "../../ir/source.js";
-import type { Loader, Reader } from "../loader.js";
+import type { Loader } from "../loader.js";
 import { withoutRepeats } from "../shared/fields.js";
 import type { Node, Pair, Scalar } from "../shared/tree.js";
 import { besideSource } from "../sources.js";
@@ -21,7 +21,6 @@ import { attempt, Problem } from "./syntax/problem.js";
 
 const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
 const MAY_BEGIN_EXPRESSION = new RegExp(`^\\s*(?:${EXPRESSION_START.source})`);
-const readContent: Reader<string> = (source) => source.text;
 
 const beginsLikeRead = (text: string) => MAY_BEGIN_EXPRESSION.test(text) && NAMES_A_ROOT.test(text);
 
@@ -152,7 +151,7 @@ export class ValueReader {
     if (expression.kind !== "file" || expression.path.kind !== "literal") return;
     const { value, span } = expression.path;
     const path = besideSource(span.source, String(value));
-    if (existsSync(path)) expression.content = this.loader.include(path, span, readContent);
+    if (existsSync(path)) expression.content = this.loader.text(path, span);
     else this.loader.diagnostics.add("file-read-at-run-time", span, { path: String(value) });
   }
 }

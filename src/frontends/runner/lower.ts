@@ -3,9 +3,9 @@ import { spellId } from "../../../runtime-lib/paths.js";
 import { AGENTS, editingMode } from "../../builtins/agents.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { JsonSchema } from "../../ir/schema.js";
+import { literal, not, partOf, record, variable } from "../../ir/terms.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
-import { input, member, not, object, text } from "./expressions.js";
 import { CHECKPOINT, DATA_FOLDERS, isNotBlocked, promptOf, SHARED_TEXTS } from "./prompt.js";
 import type { Definition, Turn } from "./read.js";
 
@@ -36,7 +36,7 @@ export function lower({ name, description, span, turns }: Definition): Workflow 
     taken.add(wanted);
     return wanted;
   };
-  const summaries = turns.map(({ id }) => ({ key: id, value: member({ kind: "step", id, span: id.span }, "summary") }));
+  const summaries = turns.map(({ id }) => ({ key: id, value: partOf({ kind: "step", id, span: id.span }, "summary") }));
   return {
     name,
     description,
@@ -60,8 +60,8 @@ export function agentStep(turn: Turn): Step {
     id,
     span,
     label: turn.label,
-    cli: input("agent_cli", span),
-    model: input("model", span),
+    cli: variable("inputs", "agent_cli", span),
+    model: variable("inputs", "model", span),
     prompt: promptOf(turn),
     permissionMode: mode && { value: mode, span },
     summaries: true,
@@ -80,8 +80,8 @@ export function gitSteps(
   const commits: Expression = {
     kind: "binary",
     operator: "or",
-    left: input("commit", span),
-    right: input("push", span),
+    left: variable("inputs", "commit", span),
+    right: variable("inputs", "push", span),
     span,
   };
   const commit: Step = {
@@ -89,11 +89,14 @@ export function gitSteps(
     id: freeId(`commit:${spellId(id)}`),
     span,
     tool: { text: "git.commit_step", span },
-    args: object(span, {
-      step: text(id, span),
-      message: text(`workflow: ${workflow}: completed step "${id}"`, span),
-      also: { kind: "array", items: [text(CHECKPOINT, span)], span },
-    }),
+    args: record(
+      Object.entries<Expression>({
+        step: literal(id, span),
+        message: literal(`workflow: ${workflow}: completed step "${id}"`, span),
+        also: { kind: "array", items: [literal(CHECKPOINT, span)], span },
+      }),
+      span,
+    ),
     skipIf: not(commits),
   };
   const push: Step = {
@@ -101,8 +104,8 @@ export function gitSteps(
     id: freeId(`push:${spellId(id)}`),
     span,
     tool: { text: "git.push_current_branch", span },
-    args: object(span, {}),
-    skipIf: not(input("push", span)),
+    args: record([], span),
+    skipIf: not(variable("inputs", "push", span)),
     // Pushing twice does no harm, so an interrupted push need not wait for a person.
     recovery: "retry",
   };

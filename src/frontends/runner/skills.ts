@@ -3,15 +3,13 @@ import { dirname, join, resolve, sep } from "node:path";
 import { suggest } from "../../diagnostics/define.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { Name, Source } from "../../ir/source.js";
-import type { Loader, Reader } from "../loader.js";
+import type { Loader } from "../loader.js";
 
 export interface Skill {
   name: string;
   /** The whole file, front matter included. */
   file: Expression;
 }
-
-const wholeText: Reader<string> = ({ text }) => text;
 
 /** Reads `skills/<name>/SKILL.md` of the project that `workflow` is in. */
 export function readSkill({ text: name, span }: Name, workflow: Source, loader: Loader): Skill | undefined {
@@ -28,7 +26,7 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
     const help = suggest(name, skillsIn(folder), "Add the file, or remove `skill`.");
     return void loader.diagnostics.add("unreadable-file", span, { path, cause: "there is no such skill", help });
   }
-  const content = loader.include(path, span, wholeText);
+  const content = loader.text(path, span);
   if (content === undefined) return undefined;
   return { name, file: { kind: "file", path: { kind: "literal", value: path, span }, content, span } };
 }

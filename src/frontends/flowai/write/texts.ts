@@ -2,9 +2,9 @@
 import type { Command, Expression, ExpressionOf } from "../../../ir/expressions.js";
 import { formatExpression } from "../../../ir/format-expression.js";
 import type { Span } from "../../../ir/source.js";
+import { literal } from "../../../ir/terms.js";
 import { type Part, partsOfCommand } from "../../../ir/texts.js";
 import { fixedText } from "../../shared/fixed-values.js";
-import { literal } from "../terms.js";
 import { admit, type Node } from "./order.js";
 import type { Scope } from "./scope.js";
 import { isRunFolder, pathInRun } from "./values.js";

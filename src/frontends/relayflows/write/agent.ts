@@ -57,14 +57,15 @@ function writeResume(draft: AgentDraft, adapter: string): string | undefined {
 }
 
 function writeWorkspace(draft: AgentDraft): Keys {
-  const { allowedPaths } = draft.step;
-  draft.settled.push("cwd", "allowedPaths", "exclusive");
+  const { allowedPaths, allowedHosts } = draft.step;
+  const files = allowedPaths && (allowedPaths.length > 0 ? { fileGlobs: allowedPaths } : { accessPreset: "readonly" });
+  draft.settled.push("cwd", "allowedPaths", "allowedHosts", "exclusive");
   const folder = posix.join(fixedSetting(draft, "cwd") ?? ".", ".").replace(/(?<=.)\/$/, "");
   if (folder !== "." && !FOLDER.test(folder))
     loseSetting(draft, "cwd", "In Relayflows, it must be inside the project.");
   return {
     cwd: FOLDER.test(folder) ? folder : undefined,
-    permissions: allowedPaths && (allowedPaths.length > 0 ? { fileGlobs: allowedPaths } : { accessPreset: "readonly" }),
+    permissions: allowedHosts ? { ...files, networkAllowlist: allowedHosts.value } : files,
     surfaces: writeSurfaces(draft),
   };
 }

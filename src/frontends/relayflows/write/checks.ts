@@ -2,11 +2,11 @@
 import { shellQuote } from "../../../../runtime-lib/shell-quote.js";
 import type { Expression } from "../../../ir/expressions.js";
 import type { Schema } from "../../../ir/schema.js";
+import { binary, partOf } from "../../../ir/terms.js";
 import { partsOfCommand, partsOfText } from "../../../ir/texts.js";
 import type { Verification } from "../../../ir/workflow.js";
 import { fixedText, saysTheSame } from "../../shared/fixed-values.js";
 import type { Binding } from "../bindings.js";
-import { binary, partOf } from "../expressions.js";
 import { orBlank } from "../gates.js";
 import { type Output, type Path, textOfOutput, wholeOutput } from "../output.js";
 import { pathOf, resultOfStep } from "./bindings.js";

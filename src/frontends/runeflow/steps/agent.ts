@@ -39,6 +39,7 @@ export function readAgent(step: StepFields, span: Span): Omit<AgentAction, "sche
     ),
     allowedTools: setting("allowed_tools", allowedTools),
     disallowedTools: setting("disallowed_tools", texts("disallowed_tools")),
+    allowedHosts: setting("allowed_hosts", texts("allowed_hosts")),
     maxTurns: setting("max_turns", fields.number("max_turns", { min: 1 })),
     questions: setting("questions", readQuestions(step)),
     conversation: step.value("conversation"),

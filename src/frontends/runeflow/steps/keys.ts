@@ -15,7 +15,7 @@ const OWN_KEYS = {
     ...["prompt", "docs", "input", "system_prompt", "schema", "summaries", "conversation", "questions"],
     ...["cli", "program", "args", "model", "price", "effort", "subagent", "cwd", "env"],
     ...["permission_mode", "allowed_tools", "disallowed_tools", "allowed_paths", "committed_paths", "exclusive"],
-    ...["max_turns", "continuations", "restarts"],
+    ...["allowed_hosts", "max_turns", "continuations", "restarts"],
   ],
   transform: ["input", "expr", "out"],
   human_input: ["prompt", "choices", "default", "required", "schema", "numbered", "save_to", "reject_on"],

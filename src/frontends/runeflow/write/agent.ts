@@ -21,6 +21,7 @@ export function writeAgent(step: AgentAction, values: ValueWriter): Keys {
     permission_mode: mode === usualPermissionMode(cli, step.allowedTools?.value) ? undefined : (mode ?? "inherit"),
     allowed_tools: step.allowedTools?.value,
     disallowed_tools: step.disallowedTools?.value,
+    allowed_hosts: step.allowedHosts?.value,
     allowed_paths: step.allowedPaths,
     committed_paths: step.committedPaths,
     exclusive: exclusive?.length === 0 ? true : exclusive,

@@ -1,12 +1,12 @@
 // The IR as runner JSON: its agent steps in a row, without all that the reader adds to them.
 import { startOrder } from "../../../ir/routes.js";
 import { spanOfField } from "../../../ir/schema.js";
+import { partOf } from "../../../ir/terms.js";
 import type { Step } from "../../../ir/workflow.js";
 import { saysTheSame } from "../../shared/fixed-values.js";
 import { annotateJson, jsonText } from "../../shared/json-output.js";
 import { loseOtherFields, loseOtherSettings, nameOfStep, type WorkflowField } from "../../shared/losses.js";
 import type { Conversion, Writer } from "../../writer.js";
-import { member } from "../expressions.js";
 import { INPUTS } from "../lower.js";
 import { CHECKPOINT } from "../prompt.js";
 import { promptReader } from "./prompt.js";
@@ -83,7 +83,7 @@ function loseWorkflowSettings({ workflow, lose }: Conversion, ids: ReadonlySet<s
       lose(spanOfField(inputs, [name]), `The input \`${name}\``, "Runner JSON declares no inputs.");
   }
   for (const { key, value } of output?.entries ?? []) {
-    const summary = member({ kind: "step", id: key, span: key.span }, "summary");
+    const summary = partOf({ kind: "step", id: key, span: key.span }, "summary");
     if (!ids.has(key.text) || !saysTheSame(value, summary))
       lose(key.span, `The output \`${key.text}\``, "Runner JSON outputs each step's summary, under the step's id.");
   }
