@@ -153,6 +153,12 @@ test("labels become headings, comments and includes stay, and shared settings st
   expect(project.read("out/again.md")).toBe(text);
 });
 
+test("a gate's choices keep their places, even if one is repeated", async () => {
+  const gate = "  ask: { type: human, label: Ask, question: Which?, options: [a, a, b] }\n";
+  const project = new Project({ ".flowai-workflow/workflow.yaml": FLOWAI + gate, "roles/planner.md": "You plan." });
+  await expectRoundTrip(project, await read(project.at(".flowai-workflow")));
+});
+
 test("a runner step's skill stays a file of its own", async () => {
   const steps = [{ id: "a", skill: "review", prompt: "Review." }];
   const project = new Project({

@@ -2,6 +2,7 @@
 import type { Step, StepOf } from "../../../ir/workflow.js";
 import { fixedValue } from "../../shared/fixed-values.js";
 import { loseField, loseOtherFields, type StepField } from "../../shared/losses.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import type { Conversion } from "../../writer.js";
 import { FALLBACK_ITERATIONS } from "../loop.js";
 import { mayAbort } from "../nodes.js";
@@ -10,7 +11,7 @@ import { writeAgent } from "./agent.js";
 import type { Draft } from "./draft.js";
 import type { Node } from "./order.js";
 import { NO_SUCH_SETTING } from "./plan.js";
-import { unlessEmpty, writeRules } from "./rules.js";
+import { writeRules } from "./rules.js";
 import type { Scope } from "./scope.js";
 import { Texts } from "./texts.js";
 import { pathInRun } from "./values.js";

@@ -2,6 +2,7 @@
 import type { Step, Verification } from "../../../ir/workflow.js";
 import { fixedText } from "../../shared/fixed-values.js";
 import { nameOfCheck } from "../../shared/losses.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import type { Conversion } from "../../writer.js";
 import type { Texts } from "./texts.js";
 
@@ -13,8 +14,6 @@ export function writeRules(step: Step, texts: Texts, conversion: Conversion): ob
   });
   return rules && unlessEmpty(rules);
 }
-
-export const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 /** The rule, or why there is none. */
 function ruleOf(check: Verification, texts: Texts, { workflow }: Conversion): object | string {

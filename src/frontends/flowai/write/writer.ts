@@ -1,5 +1,6 @@
 // IR to flowai: the reverse of `../read.ts`.
 import { allSteps } from "../../../ir/walk.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import { annotateYaml, Paragraph, yamlText } from "../../shared/yaml-output.js";
 import type { Conversion, Writer } from "../../writer.js";
 import { describeArgs, writeDefaults } from "./defaults.js";
@@ -7,7 +8,6 @@ import type { Draft, Keys } from "./draft.js";
 import { groupBy, hoist } from "./inheritance.js";
 import { draftNode } from "./nodes.js";
 import type { Node } from "./order.js";
-import { unlessEmpty } from "./rules.js";
 import { Scope } from "./scope.js";
 
 export const writer: Writer = {

@@ -6,7 +6,7 @@ import type { ModelChoice, Step } from "../../../ir/workflow.js";
 import { unreachable } from "../../../unreachable.js";
 import type { Form } from "../steps/keys.js";
 import { writeAgent } from "./agent.js";
-import type { Keys } from "./layout.js";
+import type { Keys, Value } from "./layout.js";
 import { writeJump } from "./policy.js";
 import { writeSchema } from "./schemas.js";
 import type { ValueWriter } from "./values.js";
@@ -46,7 +46,11 @@ export function writeAction(step: Step, { values, pathOf, guidanceFor }: FileWri
       return ["transform", { input: value(step.input), expr: step.code.value, out: schema(step.out) }];
     case "gate": {
       const { required, numbered, rejectOn } = step;
-      const answer = { choices: value(step.choices), schema: schema(step.schema), default: value(step.default) };
+      const answer = {
+        choices: step.choices && writeChoices(step.choices, values),
+        schema: schema(step.schema),
+        default: value(step.default),
+      };
       const after = { save_to: text(step.saveTo), reject_on: rejectOn };
       return ["human_input", { prompt: text(step.prompt), ...answer, required, numbered, ...after }];
     }
@@ -73,6 +77,12 @@ export function writeAction(step: Step, { values, pathOf, guidanceFor }: FileWri
     default:
       return unreachable(step);
   }
+}
+
+/** A list that is written out may not repeat a choice, but leaving one out would change the numbers of the others. */
+function writeChoices(choices: Expression, values: ValueWriter): Value {
+  const written = values.value(choices);
+  return Array.isArray(written) && new Set(written).size < written.length ? values.text(choices) : written;
 }
 
 function writeModel(

@@ -1,8 +1,8 @@
 import type { Workflow } from "../../../ir/workflow.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import { type Keys, layOutKeys } from "./layout.js";
 import { writeBudget } from "./policy.js";
 import { writeFields } from "./schemas.js";
-import { unlessEmpty } from "./verify.js";
 
 export function writeFrontmatter(workflow: Workflow): string[] {
   const { name, inputs, outputs, constants, budget, worktree, checkpoint } = workflow;

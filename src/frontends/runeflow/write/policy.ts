@@ -1,10 +1,12 @@
 // The keys that all kinds of step share.
+
 import { spellDuration } from "../../../duration.js";
 import type { Budget, Jump, Step } from "../../../ir/workflow.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import { DEFAULT_COMMAND_TIMEOUT_MS } from "../steps/step.js";
 import type { Keys } from "./layout.js";
 import type { ValueWriter } from "./values.js";
-import { unlessEmpty, writeVerification } from "./verify.js";
+import { writeVerification } from "./verify.js";
 
 export const writeJump = (jump: Jump): string => (jump.to === "step" ? jump.id : jump.to);
 

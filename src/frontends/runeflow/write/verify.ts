@@ -1,5 +1,6 @@
 import type { Verification } from "../../../ir/workflow.js";
 import { unreachable } from "../../../unreachable.js";
+import { unlessEmpty } from "../../shared/unless-empty.js";
 import type { Keys } from "./layout.js";
 import { writeSchema } from "./schemas.js";
 import type { ValueWriter } from "./values.js";
@@ -8,8 +9,6 @@ export function writeVerification(check: Verification, values: ValueWriter): Key
   const subject = "subject" in check && check.subject ? values.expression(check.subject) : undefined;
   return { ...ownKeys(check, values), in: subject, label: check.label };
 }
-
-export const unlessEmpty = <T>(list: T[] | undefined): T[] | undefined => (list?.length ? list : undefined);
 
 function ownKeys(check: Verification, values: ValueWriter): Keys {
   switch (check.kind) {
