@@ -212,6 +212,36 @@ test.each(["\n```", ""])("a plain skill hands its prose to one agent step, comma
   expect(workflow.steps.map(({ kind, prompt }) => [kind, prompt.parts[0]])).toEqual([["agent", `${prose}\n\n`]]);
 });
 
+describe("a plain skill", () => {
+  async function adopt(frontmatter, files = {}) {
+    const project = new Project({ "skills/tidy/SKILL.md": `---\n${frontmatter}\n---\nTidy up.\n`, ...files });
+    exits(0, await project.wfc("import", "skills/tidy/SKILL.md", "-o", "tidy.md"));
+    return (await read(project.at("tidy.md"))).workflow;
+  }
+
+  test.each([
+    "description: Use when: asked\nargument-hint: [file] [style]\nmetadata:\n  tags: [a]",
+    "description: Use when:\n  asked\nglobs: **/*.ts\ntitle: `tidy`'s",
+    '{ name: tidy, description: "Use when: asked" }',
+  ])("may have frontmatter as agents accept it: %j", async (frontmatter) => {
+    expect((await adopt(frontmatter)).description).toBe("Use when: asked");
+  });
+
+  test.each(["Read, Bash(git add:*)", "Read Bash(git add:*)", "\n  - Read\n  - Bash(git add:*)"])(
+    "keeps its allowed tools: %j",
+    async (tools) => {
+      const { steps } = await adopt(`allowed-tools: ${tools}`);
+      expect(steps[0]).toMatchObject({ allowedTools: { value: ["Read", "Bash(git add:*)"] } });
+    },
+  );
+
+  test("tells the agent where its files are, if it has any", async () => {
+    const promptOf = async (files) => JSON.stringify(plainIr((await adopt("name: tidy", files)).steps));
+    expect(await promptOf({ "skills/tidy/scripts/sort.sh": "sort" })).toContain("are in skills/tidy/.");
+    expect(await promptOf({})).not.toContain("are in");
+  });
+});
+
 describe("the command", () => {
   const files = { "workflow.yaml": FLOWAI, "roles/planner.md": "You plan.", "notes.md": "Mine." };
 

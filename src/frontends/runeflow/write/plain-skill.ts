@@ -1,9 +1,15 @@
-import { parseDocument } from "yaml";
+import { readdirSync } from "node:fs";
+import { basename, dirname, relative } from "node:path";
+import { type Document, isMap, isSeq, parse, parseDocument } from "yaml";
 import type { Source } from "../../../ir/source.js";
 import { holdsWorkflow } from "../document.js";
 import { parseMarkdown } from "../markdown.js";
 
 const REQUEST = '  request: { type: string, default: "", description: What to use the skill for. }\n';
+/** A top-level key whose value begins on its line. */
+const ENTRY = /^([\w-]+): +(\S.*(?:\n[ \t]+\S.*)*)/gm;
+/** Commas or spaces stand between tools, and also within one such as `Bash(git add:*)`. */
+const TOOL = /[^\s,(]+(?:\([^)]*\))?/g;
 
 /**
  * Makes a workflow of a Markdown skill that has none, by handing its prose to one agent step.
@@ -13,26 +19,71 @@ export function adoptPlainSkill(source: Source): Source {
   const isMistagged = /^step \S+ type=/m.test(source.text);
   if (!/\.(md|markdown)$/i.test(source.path) || holdsWorkflow(source) || isMistagged || !source.text.trim())
     return source;
-  const leaves = parseMarkdown(source.text);
-  const frontmatter = leaves.find(({ type }) => type === "yaml");
-  const hasInputs = frontmatter !== undefined && parseDocument(frontmatter.value).has("inputs");
-  const settings = `${frontmatter?.value ? `${frontmatter.value}\n` : ""}${hasInputs ? "" : `inputs:\n${REQUEST}`}`;
+  const frontmatter = parseMarkdown(source.text).find(({ type }) => type === "yaml");
+  const given = asBlockYaml(frontmatter?.value ?? "");
+  const keys = parseDocument(given);
+  const settings = `${given && `${given}\n`}${keys.has("inputs") ? "" : `inputs:\n${REQUEST}`}`;
   const prose = source.text
     .slice(frontmatter?.end ?? 0)
     .replace(/^\n*/, "")
     .trimEnd();
-  const step = [
-    "step follow type=agent {",
-    "  docs: true",
-    `  prompt: "Follow the instructions above.${hasInputs ? "" : " {{ inputs.request }}"}"`,
-    ...(hasInputs ? ["  input: {{ inputs }}"] : []),
-    "}",
-  ];
-  const fence = `\`\`\`runeflow\n${step.join("\n")}\n\`\`\``;
+  const fence = `\`\`\`runeflow\n${followStep(keys, source.path)}\n\`\`\``;
   const joined = (...parts: string[]) => ({
     path: source.path,
     text: `---\n${settings}---\n\n${parts.join("\n\n")}\n`,
   });
   // Prose that ends in an open fence or comment would swallow the step.
   return holdsWorkflow(joined(prose, fence)) ? joined(prose, fence) : joined(fence, prose);
+}
+
+/** Agents accept `description: Use when: …` and `argument-hint: [a] [b]`, so published skills have them. */
+function asBlockYaml(text: string): string {
+  if (!isYaml(text))
+    return text.replace(ENTRY, (entry, key: string, value: string) =>
+      isYaml(entry) ? entry : `${key}: '${value.trimEnd().replaceAll("'", "''")}'`,
+    );
+  const document = parseDocument(text);
+  if (!isMap(document.contents) || !document.contents.flow) return text;
+  document.contents.flow = false;
+  return document.contents.items.length > 0 ? document.toString().trimEnd() : "";
+}
+
+function isYaml(text: string): boolean {
+  try {
+    parse(text, { logLevel: "error" });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function followStep(keys: Document, path: string): string {
+  const hasInputs = keys.has("inputs");
+  const tools = toolsOf(keys.get("allowed-tools"));
+  const folder = folderOfResources(path);
+  const prompt = [
+    "Follow the instructions above.",
+    folder && `The files that come with them are in ${folder}/.`,
+    !hasInputs && "{{ inputs.request }}",
+  ];
+  const lines = [
+    "step follow type=agent {",
+    "  docs: true",
+    tools && `  allowed_tools: [${tools.map((tool) => JSON.stringify(tool)).join(", ")}]`,
+    `  prompt: ${JSON.stringify(prompt.filter(Boolean).join(" "))}`,
+    hasInputs && "  input: {{ inputs }}",
+    "}",
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+function toolsOf(allowed: unknown): string[] | undefined {
+  const text = isSeq(allowed) ? allowed.items.join(",") : allowed;
+  return (typeof text === "string" && text.match(TOOL)) || undefined;
+}
+
+/** A skill names its scripts and references from its own folder, which is not where the agent works. */
+function folderOfResources(path: string): string | undefined {
+  const hasResources = basename(path) === "SKILL.md" && readdirSync(dirname(path)).length > 1;
+  return hasResources ? relative(".", dirname(path)) : undefined;
 }
