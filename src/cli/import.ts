@@ -21,6 +21,8 @@ export async function importFile(file: string, { to, output, force, lossy }: Imp
       `A ${to} file ends in ${extname(usualPath)}, but the output is ${basename(output)}. Rename it, or choose its format with --to.`,
     );
   }
+  if (output !== undefined && basename(output) === writer.settingsFile)
+    throw new UsageError(`${output} would be read as the project's settings. Choose another output.`);
   if (output !== undefined && existsSync(output) && !force)
     throw new UsageError(`${output} exists. Pass --force to replace it.`);
 

@@ -22,6 +22,8 @@ export interface Writer {
   usualPath: string;
   /** The names that a file in this format can have. */
   extension: RegExp;
+  /** A name that this format keeps for a project's settings. */
+  settingsFile?: string;
   write(conversion: Conversion): string;
   /** Puts one-line notes into what `write` gave, where its next reader will see them. */
   annotate(text: string, notes: string[]): string;

@@ -259,6 +259,11 @@ describe("the command", () => {
     expect(project.read("notes.md")).toContain("name: demo");
   });
 
+  test("refuses an output that would be read as settings", async () => {
+    const run = await new Project(files).wfc("import", "workflow.yaml", "--to", "relayflows", "-o", "flows.json");
+    expect(exits(2, run).stderr).toContain("settings");
+  });
+
   test("refuses an output that would be read as another format", async () => {
     expect(exits(2, await new Project(files).wfc("import", "workflow.yaml", "-o", "b.yaml")).stderr).toContain("--to");
   });

@@ -7,6 +7,8 @@ import { Region } from "../shared/region.js";
 import { parseYaml } from "../shared/yaml.js";
 import { StrictFields } from "./strict-fields.js";
 
+export const CONFIG_FILE = "flows.json";
+
 export interface Cli {
   /** The adapter: a key of `AGENTS`. */
   cli: string;
@@ -38,9 +40,9 @@ const ADAPTERS = new Map([
 
 /** The nearest `flows.json` above `source` is the whole configuration: it hides those further up. */
 export function readConfig(source: Source, loader: Loader): Config {
-  const folder = folderWith("flows.json", source);
+  const folder = folderWith(CONFIG_FILE, source);
   if (folder === undefined) return { executors: [] };
-  const path = join(isAbsolute(source.path) ? folder : relative(".", folder), "flows.json");
+  const path = join(isAbsolute(source.path) ? folder : relative(".", folder), CONFIG_FILE);
   return loader.include(path, startOf(source), readFile) ?? { executors: [], hasGaps: true };
 }
 

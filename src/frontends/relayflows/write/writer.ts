@@ -8,6 +8,7 @@ import { annotateJson, jsonText } from "../../shared/json-output.js";
 import { loseOtherFields, loseOtherSettings } from "../../shared/losses.js";
 import { annotateYaml, Paragraph, yamlText } from "../../shared/yaml-output.js";
 import type { Conversion, Writer } from "../../writer.js";
+import { CONFIG_FILE } from "../config.js";
 import { wholeOutput } from "../output.js";
 import { VERSION } from "../spec.js";
 import { resultOfStep } from "./bindings.js";
@@ -21,6 +22,7 @@ const IDLE_STEP = { id: "nothing", type: "deterministic", command: "true" };
 export const writer: Writer = {
   usualPath: "workflow.flow.yaml",
   extension: /\.(ya?ml|json)$/i,
+  settingsFile: CONFIG_FILE,
   annotate: (text, notes) => (text.startsWith("{") ? annotateJson : annotateYaml)(text, notes),
 
   write(conversion) {
