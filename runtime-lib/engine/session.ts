@@ -34,7 +34,7 @@ export interface Session {
   keep: readonly string[];
   selection: Pick<RunOptions, "skip" | "only">;
   facilities: Facility<never>[];
-  /** Results of steps that are known to be done, though no journal has them. */
+  /** Results of steps that were done before the run began, by path. */
   seeds?: ReadonlyMap<string, unknown>;
   /** The folder for files that steps hand to one another. */
   artifacts?: string;
@@ -65,6 +65,7 @@ export function openSession(
       at,
       inputs: journal.pack(inputs),
       env,
+      seeds: run.seeds && journal.pack([...run.seeds]),
     });
     journal.flush();
   }
@@ -79,6 +80,7 @@ export function openSession(
   const progress = new Progress(display, history, secrets, verbosity);
   return {
     ...run,
+    seeds: new Map(journal.unpack(history.header?.seeds) as [string, unknown][] | undefined),
     progress,
     answers: new Answers(new Map(given), journal, secrets, progress, asker),
     controller: sharedController(),

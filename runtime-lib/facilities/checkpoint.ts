@@ -13,8 +13,6 @@ import { replaceFile } from "../workspace/files.js";
  */
 export function checkpoint(file: string, workflow: string): Facility {
   let written: string | undefined;
-  /** Summaries taken from the file. They stay in it while the journal catches up, so that no commit sets it back. */
-  let inherited: [id: string, summary: string][] = [];
   let firstStart = Number.POSITIVE_INFINITY;
 
   /** Gives what the file holds, if it is about this workflow. */
@@ -27,8 +25,10 @@ export function checkpoint(file: string, workflow: string): Facility {
     firstStart = Date.parse(text(field(state, "startedAt"))) || firstStart;
   }
 
-  function write({ journal, environment }: Session): void {
+  function write({ journal, environment, seeds = new Map() }: Session): void {
     const { history } = journal;
+    // These stay in the file while the journal catches up, so that no commit sets it back.
+    const inherited = Array.from(seeds, ([id, result]) => [id, text(field(result, "summary"))] as const);
     const done = new Map([...inherited, ...finishedSummaries({ history, unpack: (packed) => journal.unpack(packed) })]);
     const current = [...history.steps.values()].findLast(
       ({ start }) => start.kind === "agent" && !done.has(start.path),
@@ -56,8 +56,8 @@ export function checkpoint(file: string, workflow: string): Facility {
       const steps: unknown = field(state, "completedSteps");
       if (!Array.isArray(steps)) return undefined;
       keepStartOf(state);
-      inherited = steps.map((id) => [text(id), text(field(field(state, "outputs"), text(id)))]);
-      return new Map(inherited.map(([id, summary]) => [id, { summary, artifacts: [] }]));
+      const outputs = field(state, "outputs");
+      return new Map(steps.map((id) => [text(id), { summary: text(field(outputs, text(id))), artifacts: [] }]));
     },
     open({ journal }) {
       try {

@@ -22,6 +22,8 @@ export interface RunRecord {
   inputs: Packed;
   /** The variables that `--env` gave. */
   env?: Packed;
+  /** For a run that began from a checkpoint: the path and result of each step that was done by then. */
+  seeds?: Packed;
 }
 
 /** A process took up the run. */

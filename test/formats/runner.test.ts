@@ -136,6 +136,20 @@ test("--push lets a fresh clone resume from the checkpoint", async () => {
   expect(clone.git("rev-list", "--count", "origin/main")).toBe("4\n");
 });
 
+test("a run that fails while it catches up with the checkpoint repeats no step", async () => {
+  const state = JSON.stringify({ workflow: "demo", completedSteps: ["a", "b"], outputs: { a: "A", b: "B" } });
+  const steps = ["a", "b", "c"].map((id) => ({ id, prompt: "Work." }));
+  const project = await runner(steps, { [CHECKPOINT]: state });
+  project.commit("start");
+  project.git("remote", "add", "origin", project.at("../remote.git"));
+  exits(1, await project.run("--resume", "--push"));
+  exits(1, await project.run("--resume"));
+  expect(stateOf(project).completedSteps).toEqual(["a", "b"]);
+  project.git("init", "-q", "--bare", "-b", "main", "../remote.git");
+  expect(outputsOf(await project.run("--resume"))).toEqual({ a: "A", b: "B", c: "done" });
+  expect(project.calls).toHaveLength(1);
+});
+
 test("the checkpoint of another workflow, or a damaged one, is not resumed", async () => {
   const other = JSON.stringify({ workflow: "other", completedSteps: ["a"] });
   const project = await runner([{ id: "a", prompt: "Work." }], { [CHECKPOINT]: other });
