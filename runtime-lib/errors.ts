@@ -72,3 +72,6 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): unknown {
   return typeof error === "object" && error !== null && "code" in error ? error.code : undefined;
 }
+
+/** The name of the failure when a person gives an answer that a gate rejects. */
+export const REJECTED = "Rejected";

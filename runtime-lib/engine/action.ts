@@ -92,6 +92,8 @@ export interface StepOptions<T> {
   failMessage?: () => string;
   /** A failure leaves a result to read, as a command's exit code. */
   keepsResult?: true;
+  /** Its failures are tolerated, but not a person's rejection. */
+  heedsRejection?: true;
 }
 
 export interface RunView extends Recorded {

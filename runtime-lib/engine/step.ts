@@ -1,5 +1,5 @@
 import type { Failure } from "../api.js";
-import { StepError } from "../errors.js";
+import { REJECTED, StepError } from "../errors.js";
 import type { Recorded, StepHistory } from "../journal/history.js";
 import type { FinishRecord, Numbered } from "../journal/records.js";
 import { enclosingPaths } from "../paths.js";
@@ -128,12 +128,18 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   /** Records a final failure. */
   fail(error: StepError, retry_at?: number): Outcome<T> {
     const failure = this.presentable(error.failure);
-    // A step cannot excuse itself from the budget of a group around it, or of the run.
-    const tolerated = this.tolerant && !this.frame.budgets.some((budget) => budget.path === failure.budget);
+    const tolerated = this.tolerates(failure);
     const keepsResult = tolerated && this.options.keepsResult && "perform" in this.action;
     const value = keepsResult ? this.action.resultAfter?.(failure.message, error.hints.output) : undefined;
     this.finish({ status: "failed", reason: failure.reason, error: failure, outputs: value, tolerated, retry_at });
     return this.conclude(value);
+  }
+
+  private tolerates({ name, budget }: Failure): boolean {
+    const isCleanup = this.scope.position.endedAt !== undefined;
+    if (name === REJECTED && this.options.heedsRejection && !isCleanup) return false;
+    // A step cannot excuse itself from the budget of a group around it, or of the run.
+    return this.tolerant && !this.frame.budgets.some(({ path }) => path === budget);
   }
 
   /** Hands the recorded ending to the program. */

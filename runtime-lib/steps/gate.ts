@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Task } from "../engine/action.js";
-import { StepError } from "../errors.js";
+import { REJECTED, StepError } from "../errors.js";
 import { text } from "../values.js";
 import type { AnswerRule } from "../workflow.js";
 import { writeFile } from "../write-file.js";
@@ -31,7 +31,7 @@ export function gate<T extends { answer: unknown }>({ prompt, ...settings }: Gat
       if (settings.saveTo) writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${said}\n`);
       if (settings.rejectOn?.includes(said)) {
         throw new StepError({
-          name: "Rejected",
+          name: REJECTED,
           message: `The answer was "${said}".`,
           reason: "verification_failed",
           permanent: true,

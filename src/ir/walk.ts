@@ -51,6 +51,12 @@ export function keepsResult(step: Step): boolean {
   return step.kind === "shell" && !step.parse && !step.fallback && isTolerant(step);
 }
 
+/** `allow_failure` excuses what goes wrong, and not a person's refusal. A `fallback` takes both. */
+export function heedsRejection(step: Step): boolean {
+  const mayReject = withDescendants([step]).some((inner) => inner.kind === "gate" && inner.rejectOn);
+  return mayReject && !step.fallback && isTolerant(step);
+}
+
 /** Its `fail_message` is then for that jump, and is made after the step. */
 export function failsByJump(step: Step): boolean {
   return step.kind === "branch" || step.next?.to === "fail";

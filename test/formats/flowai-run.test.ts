@@ -260,6 +260,18 @@ describe("loops, merges and people", () => {
     exits(1, await project.begin("--answer", "review=2"));
     expect([project.read(`${RUN}/review/response.txt`), project.lines("log")]).toEqual(["no\n", []]);
   });
+
+  test("on_error covers a loop that runs out, but not an abort inside it", async () => {
+    const ask = { type: "human", label: "Ask", inputs: ["v"], question: "Good?", abort_on: ["no"] };
+    const v = agent("DO printf -- '---\\nf: bad\\n---\\n' > {{node_dir}}/v.md");
+    const until = { condition_node: "v", condition_field: "f", exit_value: "ok", max_iterations: 1 };
+    const fix = { type: "loop", label: "Fix", ...until, settings: { on_error: "continue" }, nodes: { v, ask } };
+    const project = await flow({ nodes: { fix, next: logs("next", { inputs: ["fix"] }) } });
+    exits(1, await project.begin("--answer", "fix[0]/ask=no"));
+    expect(project.lines("log")).toEqual([]);
+    exits(0, await project.run("--resume", "--answer", "fix[0]/ask=yes"));
+    expect(project.statuses()).toMatchObject({ fix: "failed", next: "completed" });
+  });
 });
 
 describe("worktrees", () => {

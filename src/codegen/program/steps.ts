@@ -1,7 +1,7 @@
 // The statements for a step: its policy around its action, and the variables that take its outcome.
 import { itemOf } from "../../check/members.js";
 import { ANY, arrayOf } from "../../ir/types.js";
-import { failsByJump, isTolerant, keepsResult, skipConditions } from "../../ir/walk.js";
+import { failsByJump, heedsRejection, isTolerant, keepsResult, skipConditions } from "../../ir/walk.js";
 import type { FanOut, Step } from "../../ir/workflow.js";
 import { array, arrow, block, call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
@@ -62,7 +62,12 @@ function emitRun(emitter: Emitter, step: Step, method: Method): string {
   const callee = `run.${method}<${emitter.typeOf(step)}>`;
   const budget = optionalLiteral(step.budget);
   if (step.fanOut) return emitStart(callee, step, emitFanOut(emitter, step, step.fanOut), { budget });
-  const options = { ...emitOptions(emitter, step), budget, keepsResult: keepsResult(step) ? "true" : undefined };
+  const options = {
+    ...emitOptions(emitter, step),
+    budget,
+    keepsResult: keepsResult(step) ? "true" : undefined,
+    heedsRejection: heedsRejection(step) ? "true" : undefined,
+  };
   return emitStart(callee, step, emitAction(emitter, step), options);
 }
 

@@ -37,13 +37,8 @@ export function readNode(context: Context, node: FlowNode, inherited = context.d
     before: before && templates.command(before),
     after: after && templates.command(after),
     verify: readRules(fields, templates),
-    allowFailure: (settings.onError === "continue" && !mayAbort(action)) || undefined,
+    allowFailure: settings.onError === "continue" || undefined,
   };
-}
-
-/** A person's abort ends the run, whatever `on_error` says. */
-export function mayAbort(action: Action): boolean {
-  return action.kind === "gate" ? action.rejectOn !== undefined : "steps" in action && action.steps.some(mayAbort);
 }
 
 function readAction(scope: NodeScope): Action & Policy {

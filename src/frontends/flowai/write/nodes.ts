@@ -5,7 +5,6 @@ import { loseField, loseOtherFields, type StepField } from "../../shared/losses.
 import { unlessEmpty } from "../../shared/unless-empty.js";
 import type { Conversion } from "../../writer.js";
 import { FALLBACK_ITERATIONS } from "../loop.js";
-import { mayAbort } from "../nodes.js";
 import { LONGEST_SECONDS } from "../section.js";
 import { writeAgent } from "./agent.js";
 import type { Draft } from "./draft.js";
@@ -33,7 +32,7 @@ export function draftNode(scope: Scope, node: Node): Draft {
     settings: {
       timeout_seconds: draft.written.includes("timeoutMs") ? timeout : undefined,
       ...draft.settings,
-      on_error: onErrorOf(node, conversion),
+      on_error: onErrorOf(node),
     },
     keys: {
       before: step.before && texts.command(step.before),
@@ -45,11 +44,9 @@ export function draftNode(scope: Scope, node: Node): Draft {
   };
 }
 
-function onErrorOf({ step, runOn }: Node, { lose }: Conversion): string | undefined {
+function onErrorOf({ step, runOn }: Node): string | undefined {
   if (runOn) return undefined;
-  if (!mayAbort(step)) return step.allowFailure ? "continue" : "fail";
-  if (step.allowFailure) loseField(lose, step, "allowFailure", "In flowai, a person's abort always ends the run.");
-  return undefined;
+  return step.allowFailure ? "continue" : "fail";
 }
 
 function draftAction(node: Node, texts: Texts, conversion: Conversion): Draft {
