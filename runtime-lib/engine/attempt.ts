@@ -85,6 +85,7 @@ export class OpenAttempt<T> implements Attempt {
     const { journal } = this.step.session;
     journal.append({ type: "note", path: this.path, key, value: journal.pack(value) });
     journal.sync();
+    this.step.announce();
   }
 
   recall<Value>(key: string): Value | undefined {

@@ -2,6 +2,7 @@ import { Halt, StepError } from "../errors.js";
 import { Scope } from "./scope.js";
 
 export interface Cleanup {
+  id: string;
   on: "always" | "success" | "failure";
   start(run: Scope): Promise<unknown>;
 }
@@ -31,8 +32,11 @@ export async function withCleanup<T>(run: Scope, main: () => Promise<T>, cleanup
     { ...frame, parent: frame, budgets: [], signal },
     { ...run.position, endedAt, failure },
   );
-  for (const { on, start } of cleanups) {
-    if (on === (failure ? "success" : "failure")) continue;
+  for (const { id, on, start } of cleanups) {
+    if (on === (failure ? "success" : "failure")) {
+      scope.skip(id, { quietly: true });
+      continue;
+    }
     const result = await settle(() => start(scope));
     if (result instanceof StepError && !(ending instanceof StepError)) ending = result;
   }

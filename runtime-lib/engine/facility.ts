@@ -10,7 +10,7 @@ export interface Facility<Inputs = unknown> {
   seed?(): Map<string, unknown> | undefined;
   /** Before the first step of each process. May refuse the run. */
   open?(session: Session): void | Promise<void>;
-  /** A step has started or ended. */
+  /** A step has started, noted something or ended. */
   changed?(session: Session): void;
   /** The journal says how the run ended, so a failure here is only reported. */
   close?(session: Session, status: RunStatus): void | Promise<void>;

@@ -69,11 +69,12 @@ export class Scope {
     return runStep(this, this.pathOf(id), describe, options, false);
   }
 
-  skip(id: string): Outcome<never> {
+  /** `quietly` is for a step that nobody expected to run. */
+  skip(id: string, { quietly = false } = {}): Outcome<never> {
     const { journal, progress } = this.session;
     const path = this.pathOf(id);
     if (!journal.history.skipped.has(path)) journal.append({ type: "skip", path });
-    if (!this.frame.replaying) progress.skipped({ path, counted: this.frame.counted });
+    if (!this.frame.replaying && !quietly) progress.skipped({ path, counted: this.frame.counted });
     return notRun;
   }
 

@@ -105,7 +105,8 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
     return this.past?.start.line ?? 0;
   }
 
-  private announce(): void {
+  /** Tells the facilities that the journal has news of this step. */
+  announce(): void {
     for (const facility of this.session.facilities) facility.changed?.(this.session);
   }
 

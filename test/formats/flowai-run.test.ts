@@ -47,6 +47,7 @@ describe("the order of a run", () => {
           b: logs("b", { inputs: ["a"], before: "test -e mended" }),
           c: logs("c", { inputs: ["b"] }),
           post: logs("post", { run_on: "always" }),
+          won: agent("Work.", { run_on: "success" }),
         },
       },
       { "on failure.sh": script("echo script >> log; exit 1") },
@@ -55,7 +56,7 @@ describe("the order of a run", () => {
     expect(project.lines("log")).toEqual([]);
     project.write("ready", "");
     exits(1, await project.run("--resume"));
-    expect(project.statuses()).toEqual({ a: "failed", b: "failed", c: "pending", post: "completed" });
+    expect(project.statuses()).toEqual({ a: "failed", b: "failed", c: "pending", post: "completed", won: "skipped" });
     project.write("mended", "");
     exits(0, await project.run("--resume"));
     expect(project.lines("log")).toEqual(["script", "post", "b", "c", "post"]);
@@ -199,11 +200,14 @@ describe("agents", () => {
       },
       {
         ask: script('echo "$@" >> asked'),
-        check: script('echo "$@" > checked; test -e reply || { kill $PPID; exit 1; }; cat reply'),
+        check: script(
+          `echo "$@" > checked; test -e reply || { cp ${RUN}/state.json polled; kill $PPID; exit 1; }; cat reply`,
+        ),
       },
     );
     exits(143, await project.begin());
     expect(project.statuses().a).toBe("waiting");
+    expect(JSON.parse(project.read("polled")).nodes.a.status).toBe("waiting");
     project.write("reply", " Yes \n");
     exits(0, await project.run("--resume"));
     const common = `--run-dir ${project.at(RUN)} --artifact-source ${RUN}/z/spec.md --run-id r1 --node-id a`;

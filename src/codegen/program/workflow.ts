@@ -59,7 +59,9 @@ export function emitBody(emitter: Emitter): string {
       `\nreturn ${call("run.outputs", given, outputs && module.validator(`${workflow.name} outputs`, outputs.json))};`,
     ];
   });
-  const endings = cleanups.map(({ on, step }) => object({ on: literal(on), start: emitStepFunction(emitter, step) }));
+  const endings = cleanups.map(({ on, step }) =>
+    object({ id: literal(step.id), on: literal(on), start: emitStepFunction(emitter, step) }),
+  );
   const body =
     cleanups.length > 0
       ? [`return ${call(module.use("withCleanup"), "run", `async () => ${block(main)}`, array(endings))};`]
