@@ -28,7 +28,8 @@ function admitPrices(meta: Meta, budgetUsd: number | undefined): void {
   if (!model) return;
   throw new Refusal(
     `The price of ${model.name} is not known, so a budget in dollars cannot be kept.\n` +
-      "Add `price: { input: …, output: … }` (dollars per million tokens) to its `llm` settings or agent step, or limit `max_tokens`.",
+      "Choose a model or agent CLI whose cost is known, or drop the limit in dollars. A Markdown workflow can also give " +
+      "`price: { input: …, output: … }` (dollars per million tokens) in its `llm` settings or agent step.",
   );
 }
 

@@ -37,7 +37,9 @@ test("dollars need a price, and --budget holds for later processes too", async (
     gate() + ask("", "each: const.items", "concurrency: 1"),
   );
   const requests = await serveModel(p, () => ({ n: 1 }));
-  expect(exits(2, await r1(p, "--budget", "1")).stderr).toContain("The price of home-made is not known");
+  expect(exits(2, await r1(p, "--budget", "1")).stderr).toMatch(
+    /The price of home-made is not known.*\n.*drop the limit/,
+  );
   await rebuild(p, "home-made", "home-made, price: { input: 10000, output: 0 }");
   exits(3, await r1(p, "--budget", "1.50"));
   expect(exits(1, await r1(p, "--answer", "gate=y")).stderr).toContain("$2.00 of $1.50");
