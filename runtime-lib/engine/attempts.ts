@@ -5,6 +5,8 @@ import type { Step } from "./step.js";
 
 const TRANSIENT_DELAY_MS = 500;
 const LONGEST_TRANSIENT_DELAY_MS = 30_000;
+/** Doubling stops at this many times the first delay: a minute, for 100 ms. */
+const MOST_BACKOFF = 600;
 /** A service that asks for a longer wait is out of quota, not busy. */
 const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
 /** `setTimeout` fires at once beyond this. */
@@ -65,7 +67,7 @@ function delayAfter<T>({ options }: Step<T>, attempt: number, { failure, hints }
   if (attempt > retry || failure.permanent || hints.isInDoubt) return undefined;
   if (options.retryOn && !options.retryOn.includes(failure.reason)) return undefined;
   if ((hints.retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS) return undefined;
-  const doubling = 2 ** (attempt - 1);
+  const doubling = Math.min(2 ** (attempt - 1), MOST_BACKOFF);
   if (retryDelayMs !== undefined)
     return Math.max(retryDelayMs * (backoff ? doubling : attempt), hints.retryAfterMs ?? 0);
   if (!hints.transient) return 0;
