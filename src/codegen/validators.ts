@@ -33,9 +33,9 @@ export function compileValidators(sources: ValidatorSource[]): string {
   ajv.opts.dynamicRef = false;
   ajv.opts.unevaluated = sources.some(({ schema }) => JSON.stringify(schema).includes('"unevaluated'));
   formats.default(ajv, { keywords: false });
-  for (const { name, schema, fillsDefaults } of sources) {
-    const prepared = mapSchemas(schema, (part) => forValidator(part, fillsDefaults));
-    ajv.addSchema(prepared, name);
+  for (const source of sources) {
+    const prepared = mapSchemas(source.schema, (part) => forValidator(part, source));
+    ajv.addSchema(prepared, source.name);
   }
   return withSharedReporting(standalone.default(ajv, Object.fromEntries(sources.map(({ name }) => [name, name]))));
 }
@@ -43,12 +43,12 @@ export function compileValidators(sources: ValidatorSource[]): string {
 /** A validator may embed its schema, so what it has no use for is left out. */
 function forValidator(
   { description: _description, default: fallback, ...schema }: JsonSchema,
-  fillsDefaults: boolean,
+  { fillsDefaults, keepsNull }: ValidatorSource,
 ): JsonSchema {
   const optional = Object.keys(schema.properties ?? {}).filter((name) => !schema.required?.includes(name));
   return {
     ...schema,
-    ...(optional.length > 0 && { dropNull: optional }),
+    ...(!keepsNull && optional.length > 0 && { dropNull: optional }),
     ...(fillsDefaults && fallback !== undefined && { default: fallback }),
   };
 }

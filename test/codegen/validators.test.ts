@@ -9,16 +9,24 @@ import { compileValidators } from "../../src/codegen/validators.js";
 import type { JsonSchema } from "../../src/ir/schema.js";
 import { ANY, arrayOf, INTEGER, NULL, NUMBER, OBJECT, objectOf, STRING, union } from "../../src/ir/types.js";
 
-const sourceOf = (schema: JsonSchema) => compileValidators([{ name: "valid", schema, fillsDefaults: false }]);
+const sourceOf = (schema: JsonSchema, keepsNull = false) =>
+  compileValidators([{ name: "valid", schema, fillsDefaults: false, keepsNull }]);
 
-function validatorOf(schema: JsonSchema): Validator {
+function validatorOf(schema: JsonSchema, keepsNull = false): Validator {
   const module = { exports: {} as { valid: Validator } };
-  const { code } = transformSync(sourceOf(schema), { format: "cjs" });
+  const { code } = transformSync(sourceOf(schema, keepsNull), { format: "cjs" });
   new Function("module", "require", code)(module, createRequire(import.meta.url));
   return module.exports.valid;
 }
 
 const accept = (schema: JsonSchema, value: unknown) => conform(value, validatorOf(schema), (text) => new Error(text));
+
+test("a check's validator judges an optional null, where others drop it", () => {
+  const schema: JsonSchema = { properties: { n: { type: "number" } } };
+  const check = validatorOf(schema, true);
+  expect(accept(schema, { n: null })).toEqual({});
+  expect(() => conform({ n: null }, check, (text) => new Error(text))).toThrow("n must be number");
+});
 
 const TREE = { properties: { a: { type: "array", items: { $ref: "#" } } }, required: ["a"] };
 

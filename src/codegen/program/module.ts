@@ -16,6 +16,8 @@ export interface ValidatorSource {
   name: string;
   schema: JsonSchema;
   fillsDefaults: boolean;
+  /** An optional field's `null` is judged like any value, and not taken as absent. */
+  keepsNull?: boolean;
 }
 
 /** The top level of the program. Code asks for what it needs here, and each thing is declared once. */
@@ -53,9 +55,14 @@ export class ProgramModule {
     return constant.name;
   }
 
-  validator(hint: string, schema: JsonSchema, { fillsDefaults = false } = {}): string {
-    const key = JSON.stringify([schema, fillsDefaults]);
-    const validator = this.validators.get(key) ?? { name: this.names.value(`valid ${hint}`), schema, fillsDefaults };
+  validator(hint: string, schema: JsonSchema, { fillsDefaults = false, keepsNull = false } = {}): string {
+    const key = JSON.stringify([schema, fillsDefaults, keepsNull]);
+    const validator = this.validators.get(key) ?? {
+      name: this.names.value(`valid ${hint}`),
+      schema,
+      fillsDefaults,
+      keepsNull,
+    };
     this.validators.set(key, validator);
     return `validators.${validator.name}`;
   }

@@ -31,7 +31,7 @@ function emitCheck(emitter: Emitter, check: Verification): string {
       return call(
         module.use("conforms"),
         check.subject ? emit(emitter, check.subject) : "result",
-        module.validator(`${emitter.reader} check`, check.schema.json),
+        module.validator(`${emitter.reader} check`, check.schema.json, { keepsNull: true }),
       );
     case "condition":
       return call(
