@@ -37,7 +37,7 @@ export type { Validator } from "./validator.js";
 export { either, equal, field, matches, present, text, type Untyped, unverified, wholeNumber } from "./values.js";
 export { commandPasses, hook, probe } from "./verify/command.js";
 export { artifact, containsSection, fileNotEmpty, frontmatterField, pathExists, wrote } from "./verify/files.js";
-export { conforms, contains, holds, labelled, matching, within, wordCount } from "./verify/result.js";
+export { conforms, contains, holds, labelled, matching, notMatching, within, wordCount } from "./verify/result.js";
 export { type Meta, subWorkflow, workflow } from "./workflow.js";
 export { carryChanges } from "./workspace/carry.js";
 export { resetting } from "./workspace/watching.js";

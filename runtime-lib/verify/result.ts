@@ -13,6 +13,13 @@ export function matching(pattern: string, flags?: string): Check {
     new RegExp(pattern, flags).test(subject.text) ? undefined : `the result must match /${pattern}/`;
 }
 
+export function notMatching(value: unknown, pattern: string, source: string): Check {
+  return () => {
+    const found = value == null ? undefined : new RegExp(pattern).exec(text(value))?.[0];
+    return found === undefined ? undefined : `${source} must not say "${found.trim()}"`;
+  };
+}
+
 export function wordCount({ min = 0, max = Number.POSITIVE_INFINITY }): Check {
   return (subject) => {
     const words = subject.text.match(/\S+/g)?.length ?? 0;

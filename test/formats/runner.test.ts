@@ -73,7 +73,9 @@ test("only a last line blocks, a call that fails is tried three times, and both 
     { id: "verify", prompt: String.raw`DO test -e mended || printf 'Sorry.\n**BLOCKED:** two tests fail\n'` },
     { id: "flaky", prompt: "DO test -e steady" },
   ]);
-  expect(exits(1, await project.run("--commit")).stderr).toContain("two tests fail");
+  const { stderr } = exits(1, await project.run("--commit"));
+  expect(stderr).toContain('[blocked] result.summary must not say "**BLOCKED:** two tests fail"');
+  expect(stderr).not.toContain("skipped");
   expect(stateOf(project)).toMatchObject({ completedSteps: ["quote"], currentStep: "verify" });
   project.write("mended", "");
   exits(1, await project.run("--resume"));

@@ -1,5 +1,6 @@
 // The statements for a step: its policy around its action, and the variables that take its outcome.
 import { itemOf } from "../../check/members.js";
+import type { Expression } from "../../ir/expressions.js";
 import { ANY, arrayOf } from "../../ir/types.js";
 import { failsByJump, heedsRejection, isTolerant, keepsResult, skipConditions } from "../../ir/walk.js";
 import type { FanOut, Step } from "../../ir/workflow.js";
@@ -46,7 +47,17 @@ export function emitStepFunction(outer: Emitter, step: Step): string {
   return `async ${arrow("run", skipIf ? emitConditional(emitter, skipIf, emitSkip(step), outcome) : outcome)}`;
 }
 
-const emitSkip = ({ id }: Step) => call("run.skip", literal(id));
+/** A tool that only a flag switches on is not worth a line when the flag is off. */
+function emitSkip({ id, kind, skipIf }: Step): string {
+  const isOptIn = kind === "tool" && skipIf?.kind === "not" && isFlag(skipIf.operand);
+  return call("run.skip", literal(id), isOptIn ? literal({ quietly: true }) : undefined);
+}
+
+function isFlag(condition: Expression): boolean {
+  if (condition.kind === "binary")
+    return condition.operator === "or" && [condition.left, condition.right].every(isFlag);
+  return condition.kind === "member" && condition.object.kind === "variable" && condition.object.name === "inputs";
+}
 
 const assigned = (targets: Variable[], promise: string) =>
   [...targets.map(({ name }) => name), `await ${promise}`].join(" = ");

@@ -1,3 +1,4 @@
+import type { Expression } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import type { Verification } from "../../ir/workflow.js";
 import { unreachable } from "../../unreachable.js";
@@ -5,7 +6,7 @@ import { call, literal, object, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { emitCondition } from "./expressions/operators.js";
 import { emitCommand, emitText } from "./expressions/texts.js";
-import { emit } from "./expressions/values.js";
+import { emit, emitLoose, emitNeeded } from "./expressions/values.js";
 
 export function emitVerification(emitter: Emitter, check: Verification): string {
   const { module } = emitter;
@@ -34,11 +35,7 @@ function emitCheck(emitter: Emitter, check: Verification): string {
         module.validator(`${emitter.reader} check`, check.schema.json, { keepsNull: true }),
       );
     case "condition":
-      return call(
-        module.use("holds"),
-        emitCondition(emitter, check.condition),
-        literal(formatExpression(check.condition)),
-      );
+      return emitHolds(emitter, check.condition);
     case "command":
       return call(
         module.use("commandPasses"),
@@ -60,4 +57,19 @@ function emitCheck(emitter: Emitter, check: Verification): string {
     default:
       return unreachable(check);
   }
+}
+
+/** What a forbidden pattern matched says more than the pattern does. */
+function emitHolds(emitter: Emitter, condition: Expression): string {
+  const { module } = emitter;
+  const negated = condition.kind === "not" ? condition.operand : undefined;
+  if (negated?.kind !== "binary" || negated.operator !== "matches")
+    return call(module.use("holds"), emitCondition(emitter, condition), literal(formatExpression(condition)));
+  const { left, right } = negated;
+  return call(
+    module.use("notMatching"),
+    emitLoose(emitter, left).code,
+    emitNeeded(emitter, right),
+    literal(formatExpression(left)),
+  );
 }
