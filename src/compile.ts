@@ -4,9 +4,9 @@ import { checkWorkflow } from "./check/check.js";
 import { checkBuildable } from "./codegen/buildable.js";
 import type { OutputFile } from "./codegen/generate.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
-import { Loader, type Reader } from "./frontends/loader.js";
-import { readAny } from "./frontends/read-any.js";
-import { type Source, startOf } from "./ir/source.js";
+import { Loader } from "./frontends/loader.js";
+import { isCodeFile, readAny } from "./frontends/read-any.js";
+import type { Source } from "./ir/source.js";
 import type { Workflow } from "./ir/workflow.js";
 
 export interface Checked {
@@ -20,8 +20,6 @@ export interface Checked {
 
 type Built = Checked & { files?: OutputFile[] };
 
-const isCode = (path: string) => /\.m?ts$/.test(path);
-
 /** A workflow that is written as code has no IR. */
 async function compileCode(path: string, target?: { out: string; dts?: boolean }): Promise<Built> {
   const loader = new Loader(new Diagnostics());
@@ -30,19 +28,13 @@ async function compileCode(path: string, target?: { out: string; dts?: boolean }
   return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, files };
 }
 
-const refuseCode: Reader<Workflow> = (source, { diagnostics }) =>
-  void diagnostics.add("no-workflow", startOf(source), {
-    cause: "it is a program, whose steps exist only while it runs, so it cannot be converted",
-    help: "Build it as it is, with `wfc build`.",
-  });
-
 /** `prepare` may change the file's text before it is read. It is for callers that need the IR. */
 export async function checkFile(path: string, prepare?: (source: Source) => Source): Promise<Checked> {
-  if (isCode(path) && !prepare) return compileCode(path);
+  if (isCodeFile(path) && !prepare) return compileCode(path);
   const diagnostics = new Diagnostics();
   const loader = new Loader(diagnostics);
   const read = prepare && ((source: Source) => readAny(prepare(source), loader));
-  const workflow = loader.workflow(path, undefined, isCode(path) ? refuseCode : read);
+  const workflow = loader.workflow(path, undefined, read);
   const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
   return {
     diagnostics,
@@ -54,7 +46,7 @@ export async function checkFile(path: string, prepare?: (source: Source) => Sour
 
 /** Gives no files if there are errors. Writes nothing. */
 export async function buildFile(path: string, out: string, options?: { dts?: boolean }): Promise<Built> {
-  if (isCode(path)) return compileCode(path, { out, ...options });
+  if (isCodeFile(path)) return compileCode(path, { out, ...options });
   const checked = await checkFile(path);
   const { typed, diagnostics } = checked;
   if (typed) checkBuildable(typed.workflow, diagnostics);

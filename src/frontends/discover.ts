@@ -11,6 +11,7 @@ import { readSource, workflowOfFolder } from "./sources.js";
 /** Hidden folders are searched, since skills live in ones like `.runeflow`. */
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".wfc"];
 const WORKFLOW_NAME = /([\\/]workflow\.ya?ml|\.flow\.\w+|[\\/]workflows[\\/][^\\/]+\.json)$/i;
+const CODE_WORKFLOW_NAME = /\.flow\.m?ts$/;
 /** Every workflow has one of these keys. Looking for them first spares parsing lock files and data sets. */
 const BODY_KEY = /\b(nodes|steps)["']?\s*:/;
 
@@ -24,7 +25,7 @@ export function findWorkflows(path: string, diagnostics: Diagnostics): string[] 
       diagnostics.add("unreadable-file", span, {
         path,
         cause: "the folder holds no workflow",
-        help: "A workflow is a `.md` file with a ```runeflow fence, or YAML or JSON with `nodes` or `steps`.",
+        help: "A workflow is a `.md` file with a ```runeflow fence, YAML or JSON with `nodes` or `steps`, or a `.flow.ts` file.",
       });
     return found;
   } catch (error) {
@@ -46,7 +47,7 @@ function workflowsUnder(folder: string, own?: string): string[] {
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return isSkipped(entry.name) ? [] : workflowsUnder(path);
-    if (path === own) return path;
+    if (path === own || CODE_WORKFLOW_NAME.test(path)) return path;
     return (isDataFile(path) ? isDataWorkflow(path) : isMarkdownWorkflow(path)) ? path : [];
   });
 }

@@ -12,6 +12,8 @@ import { parseYaml } from "./shared/yaml.js";
 
 export const isDataFile = (path: string): boolean => /\.(ya?ml|json)$/i.test(path);
 
+export const isCodeFile = (path: string): boolean => /\.m?ts$/.test(path);
+
 export function parseData(source: Source, diagnostics: Diagnostics): Node {
   if (/\.json$/i.test(source.path)) return parseJsonTree(source, diagnostics);
   return parseYaml(new Region(source, 0, source.text), diagnostics);
@@ -23,6 +25,11 @@ export function formatOf(root: Node, source: Source): DataFormat | undefined {
 
 /** Tells a file's format from its name and content, and reads it. */
 export const readAny: Reader<Workflow> = (source, loader) => {
+  if (isCodeFile(source.path))
+    return void loader.diagnostics.add("no-workflow", startOf(source), {
+      cause: "it is a program, whose steps exist only while it runs, so it cannot be converted or called",
+      help: "Build it as it is, with `wfc build`. A command step can run that script.",
+    });
   if (!isDataFile(source.path)) return readMarkdown(source, loader);
   const root = parseData(source, loader.diagnostics);
   if (root.kind === "invalid") return undefined;

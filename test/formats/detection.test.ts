@@ -51,12 +51,14 @@ test("JSON is read as JSON.parse reads it, tabs included", () => {
 });
 
 test("a search finds workflows, also broken ones, and passes over other files and old runs", () => {
-  const found = ["a/workflow.yaml", "b/other.yml", "c/workflow.yaml"];
+  const found = ["a/workflow.yaml", "b/other.yml", "c/workflow.yaml", "d/main.flow.ts"];
   const project = new Project({
     "a/workflow.yaml": WORKFLOW,
     "a/runs/r1/worktree/a/workflow.yaml": WORKFLOW,
     "b/other.yml": WORKFLOW,
     "c/workflow.yaml": "nodes: [",
+    "d/main.flow.ts": "",
+    "d/helper.ts": "",
     ".github/workflows/ci.yml": "on: push\njobs:\n  test:\n    steps: []\n",
     "package.json": '{ "name": "x", "version": "1.0.0" }',
     "tsconfig.json": "{ /* Not JSON. */ }",

@@ -394,6 +394,13 @@ describe("build", () => {
     expect(exits(1, await project.wfc("import", "main.flow.ts")).stderr).toContain("cannot be converted");
   });
 
+  test("a call from Markdown is refused", async () => {
+    const skill = "```runeflow\nstep a type=call {\n  workflow: ./main.flow.ts\n}\n```\n";
+    const project = new Project({ "main.flow.ts": source(""), "skill.md": skill });
+    const { diagnostics } = await checkFile(project.at("skill.md"));
+    expect(diagnostics.list().map(({ message }) => message)).toEqual([expect.stringContaining("it is a program")]);
+  });
+
   test("a missing CLI is refused before anything runs", async () => {
     const project = await built('await f.run("touch ran"); await f.agent("a", { task: "t", cli: "codex" });');
     expect((await run(project, 2)).stderr).toContain("codex");
