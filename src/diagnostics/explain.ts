@@ -16,7 +16,7 @@ export function exampleFiles({ file, frontmatter, workflow, fix: [mistake, mende
 export function explain(code: Code): string {
   const { severity, explanation, example } = CATALOGUE[code];
   const { wrong, right } = exampleFiles(example);
-  const fenced = (file: string) => `\`\`\`\`${example.file ? "yaml" : "markdown"}\n${file}\`\`\`\``;
+  const fenced = (file: string) => `\`\`\`\`${example.file?.split(".").at(-1) ?? "markdown"}\n${file}\`\`\`\``;
   const beside = example.files ? ` (with \`${Object.keys(example.files).join("`, `")}\` beside it)` : "";
   return [
     `### ${code}`,

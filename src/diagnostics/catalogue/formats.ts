@@ -1,5 +1,5 @@
-// For the YAML and JSON formats. Their frontends word these, since the rules are each format's own.
-import { define, lines } from "../define.js";
+// For the YAML, JSON and TypeScript formats. Their frontends word these, since the rules are each format's own.
+import { define, type Example, lines } from "../define.js";
 
 interface Wording {
   message: string;
@@ -56,5 +56,41 @@ export const DATA_FORMATS = {
       help: "Remove it, or run this file on the service that it was written for.",
     }),
     example: { file: "hello.flow.yaml", workflow: spec(), fix: ["workspace: 'repo: readonly'\nsteps:", "steps:"] },
+  }),
+};
+
+const flowCode = (fix: Example["fix"]): Example => ({
+  file: "hello.flow.ts",
+  workflow: lines(
+    'import { flow } from "@relayflows/surface";',
+    "",
+    'export default flow("hello", async (f) => {',
+    '  const said: string = await f.run("echo hello", { timeout: "1m" });',
+    '  f.done("success", { detail: String(said) });',
+    "});",
+  ),
+  fix,
+});
+const WRONG_TYPE = flowCode(["said: number", "said: string"]);
+
+export const CODE_FORMATS = {
+  "code-rule": define<Wording>({
+    severity: "error",
+    explanation: "A TypeScript flow uses the flow API in a way that cannot run.",
+    describe: (wording) => wording,
+    example: flowCode(['"16m"', '"1m"']),
+  }),
+  "code-mistake": define<Wording>({
+    severity: "error",
+    explanation: "A TypeScript flow has a type error, or a call that fails if the run reaches it.",
+    describe: (wording) => wording,
+    example: WRONG_TYPE,
+  }),
+  "built-with-mistake": define<Wording>({
+    severity: "warning",
+    explanation: "`wfc build` writes the script of a TypeScript flow in spite of a `code-mistake`, and warns of it.",
+    describe: (wording) => wording,
+    example: WRONG_TYPE,
+    onlyInBuild: true,
   }),
 };

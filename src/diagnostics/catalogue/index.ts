@@ -4,7 +4,7 @@ import { COMMANDS } from "./commands.js";
 import { CONVERSION } from "./conversion.js";
 import { DECLARATIONS } from "./declarations.js";
 import { FLOW } from "./flow.js";
-import { DATA_FORMATS } from "./formats.js";
+import { CODE_FORMATS, DATA_FORMATS } from "./formats.js";
 import { SYNTAX } from "./syntax.js";
 import { TYPES } from "./types.js";
 
@@ -16,6 +16,7 @@ export const SECTIONS = {
   Commands: COMMANDS,
   Agents: AGENT_STEPS,
   "YAML and JSON formats": DATA_FORMATS,
+  "TypeScript flows": CODE_FORMATS,
   Conversion: CONVERSION,
 };
 
@@ -27,6 +28,7 @@ const ALL = {
   ...COMMANDS,
   ...AGENT_STEPS,
   ...DATA_FORMATS,
+  ...CODE_FORMATS,
   ...CONVERSION,
 };
 

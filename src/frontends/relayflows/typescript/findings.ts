@@ -11,12 +11,12 @@ export class Findings {
   ) {}
 
   error(span: Span, message: string, help: string): void {
-    this.diagnostics.add("format-rule", span, { message, help });
+    this.diagnostics.add("code-rule", span, { message, help });
   }
 
   /** A mistake that the script can be built with, as one in the types: it is an error only to `check`. */
   flaw(span: Span, message: string, help: string): void {
-    this.diagnostics.add(this.isBuild ? "format-advice" : "format-rule", span, { message, help });
+    this.diagnostics.add(this.isBuild ? "built-with-mistake" : "code-mistake", span, { message, help });
   }
 
   hosted(span: Span, feature: string, needs: string): void {
