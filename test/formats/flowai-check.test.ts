@@ -98,3 +98,11 @@ test("a BOM, CRLF, anchors and .yml change nothing", () => {
   const text = `\uFEFF${HEAD}x-base: &base { A }\nnodes:\n  a: *base\n  b:\n    <<: *base\n    prompt: |\n      Read\n      «{{input.a}}»\n`;
   return expectMarked("error", text.replaceAll("\n", "\r\n"), "flows/other.yml");
 });
+
+test("advice on a command spells a placeholder as the file does", async () => {
+  const files = { [FILE]: withNodes("a: { type: agent, label: L, prompt: P, before: \"sh -c 'ls {{node_dir}}'\" }") };
+  const { diagnostics } = await withFiles("", files, (skill) => checkFile(skill.replace("skill.md", FILE)));
+  expect(diagnostics.list()).toMatchObject([
+    { code: "evaluated-value", help: expect.stringContaining("{{node_dir}}") },
+  ]);
+});

@@ -1,5 +1,5 @@
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
-import type { Command } from "../../ir/expressions.js";
+import type { Command, Expression } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { spanWithin } from "../../ir/source.js";
 import { ANY, membersOf, NUMBER, type Type } from "../../ir/types.js";
@@ -51,13 +51,21 @@ function report({ text }: Command, hazard: Hazard, diagnostics: Diagnostics): vo
       diagnostics.add("misplaced-value", hazard.value.span, hazard);
       break;
     case "interpreted":
-      diagnostics.add("interpreted-value", hazard.value.span, { value: formatExpression(hazard.value), by: hazard.by });
+      diagnostics.add("interpreted-value", hazard.value.span, { value: spell(hazard.value).value, by: hazard.by });
       break;
     default: {
-      const value = formatExpression(hazard.value);
-      const safeForm = hazard.safeForm.replaceAll("VALUE", () => `{{ ${value} }}`);
+      const { value, placeholder } = spell(hazard.value);
+      const safeForm = hazard.safeForm.replaceAll("VALUE", () => placeholder);
       const by = hazard.kind === "program" ? undefined : hazard.by;
       diagnostics.add("evaluated-value", hazard.value.span, { value, by, safeForm });
     }
   }
+}
+
+/** A format with placeholders of its own gives the value the span of the whole placeholder. */
+function spell(expression: Expression): { value: string; placeholder: string } {
+  const { source, start, end } = expression.span;
+  const [written, name] = /^\{\{(.+)\}\}$/.exec(source.text.slice(start, end)) ?? [];
+  const value = name?.trim() ?? formatExpression(expression);
+  return { value, placeholder: written ?? `{{ ${value} }}` };
 }
