@@ -45,10 +45,10 @@ export async function runProcess(
       stdio: [stdin === undefined ? "ignore" : "pipe", "pipe", "pipe", attachment ?? "ignore"],
     });
   } catch (error) {
-    throw startError(error, program, cwd);
+    throw startError(error, program, cwd, env);
   }
   if (child.pid === undefined) {
-    throw startError(await new Promise((settle) => child.once("error", settle)), program, cwd);
+    throw startError(await new Promise((settle) => child.once("error", settle)), program, cwd, env);
   }
 
   const result: ProcessResult = { stdout: "", stderr: "", exit_code: 0 };
@@ -145,12 +145,19 @@ function abandon(stream: (Readable & { unref?(): void }) | null): void {
   stream?.removeAllListeners("data").resume().unref?.();
 }
 
-function startError(error: unknown, program: string, cwd: string): StepError {
+/** Linux's limit on `NAME=value`. */
+const VARIABLE_KIB = 128;
+
+function startError(error: unknown, program: string, cwd: string, env: ProcessOptions["env"] = {}): StepError {
   if (!existsSync(cwd)) return argumentError(`The folder ${cwd} does not exist.`);
   if (codeOf(error) === "ENOENT") return argumentError(`${program} is not installed, or not on PATH.`);
-  if (codeOf(error) === "E2BIG")
+  if (codeOf(error) === "E2BIG") {
+    const name = Object.keys(env).find((key) => Buffer.byteLength(`${key}=${env[key]}`) >= VARIABLE_KIB * 1024);
     return argumentError(
-      `The arguments or the environment of ${program} are too large. Pass large values as \`stdin\`.`,
+      name
+        ? `$${name} is too large: a variable holds ${VARIABLE_KIB} KiB. Pass less in it, or hand the value over in a file.`
+        : `The arguments or the environment of ${program} are too large. Pass large values as \`stdin\`.`,
     );
+  }
   return StepError.from(`Cannot start ${program}: ${messageOf(error)}`);
 }

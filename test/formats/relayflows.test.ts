@@ -247,3 +247,12 @@ test("the example runs, and its program passes tsc --strict", async () => {
   await compile(project, "repair.flow.yaml", "program.ts");
   expect(await typeErrors(project)).toBe("");
 });
+
+test.runIf(process.platform === "linux")("an input too large for a variable fails with its name", async () => {
+  const project = await flow([
+    run("big", "yes | head -c 140000", gate("json_schema", { schema: { properties: { stdout_tail: {} } } })),
+    run("bound", "true", { input: { all: { step: "big" } } }),
+  ]);
+  const { stderr } = exits(1, await project.run());
+  expect(stderr).toMatch(/\$FLOWS_INPUT is too large/);
+});
