@@ -22,6 +22,8 @@ export interface Talk<T> {
   continuations?: number;
   restarts?: Restarts;
   questions?: QuestionChannel;
+  /** Before the first call is made again. A later call builds on the work of those before it. */
+  startOver?(): Promise<void> | undefined;
   /** Turns a reply into the step's result, and lists what is wrong with that. */
   judge(reply: Reply): Promise<{ value?: T; misses: string[] }>;
 }
@@ -99,7 +101,7 @@ export async function converse<T>(attempt: Attempt, talk: Talk<T>, { afresh = fa
 
 async function callWithRestarts<T>(
   attempt: Attempt,
-  { call, request, restarts }: Talk<T>,
+  { call, request, restarts, startOver }: Talk<T>,
   { prompt, conversation, isFollowUp, reported }: Standing,
 ): Promise<CallResult> {
   const { times = 0, delayMs = 0, on } = restarts ?? {};
@@ -112,6 +114,7 @@ async function callWithRestarts<T>(
     if (reply.error === undefined || !mayRestart) return reply;
     if (conversation) reported = reply.usage ?? reported;
     attempt.notice(`calls the agent again (${restarted + 1}/${times}): ${reply.error.split("\n")[0]}`);
+    if (!isFollowUp) await startOver?.();
     await sleep(delayMs, undefined, { signal }).catch(() => signal.throwIfAborted());
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal, StepError } from "../errors.js";
+import { Halt, Refusal, StepError } from "../errors.js";
 import type { FinishRecord } from "../journal/records.js";
 import { shellQuote } from "../shell-quote.js";
 import { conform } from "../validator.js";
@@ -14,6 +14,9 @@ import { reuse } from "./reuse.js";
 import type { Step } from "./step.js";
 
 export type TaskStep<T> = Step<T, Task<T>>;
+
+/** The step's program was killed, which leaves its effect as much in doubt as if the run had been. */
+class Died extends Halt {}
 
 /** The resume table, from top to bottom. */
 export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
@@ -32,7 +35,12 @@ export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
   if (past && (finish || past.finish?.status === "failed") && !step.matches(past)) {
     session.progress.notice(`${step.path} runs again: its definition or inputs have changed.`, step);
   }
-  return attemptUntilSettled(step, (attempt) => tryOnce(step, attempt));
+  try {
+    return await attemptUntilSettled(step, (attempt) => tryOnce(step, attempt));
+  } catch (error) {
+    if (error instanceof Died) return runTask(step);
+    throw error;
+  }
 }
 
 async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
@@ -46,8 +54,9 @@ async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
       return attempt.around(() => action.perform(attempt));
     });
   } catch (error) {
-    if (!(error instanceof StepError) || error.failure.reason !== "timeout" || number > (options.retry ?? 0))
-      throw error;
+    if (!(error instanceof StepError)) throw error;
+    if (error.failure.reason === "crashed" && options.recovery === "manual") throw new Died();
+    if (error.failure.reason !== "timeout" || number > (options.retry ?? 0)) throw error;
     return afterTimeout(step, error);
   }
 }

@@ -104,6 +104,7 @@ function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Produ
     continuations,
     restarts,
     questions,
+    startOver: () => watch?.startOver(),
     async judge(reply) {
       if (log)
         replaceFile(`${log}.json`, `${JSON.stringify(mapStrings(reply, environment.secrets.redact), null, 2)}\n`);

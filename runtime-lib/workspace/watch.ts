@@ -85,6 +85,13 @@ export class Watch {
     this.latest = undefined;
   }
 
+  /** Undoes what a call that died had changed, if the step resets. */
+  async startOver(): Promise<void> {
+    if (!this.note.pin) return;
+    await this.undo(this.note.pin);
+    this.update({ isUndoing: false });
+  }
+
   async succeed(): Promise<void> {
     await this.keep(await this.seen(), false);
   }

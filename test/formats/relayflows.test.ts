@@ -168,6 +168,18 @@ test("manual recovery waits for a person after an interruption", async () => {
   exits(0, await project.run("--resume", "--answer", `${waiting[0].path}=retry`));
 });
 
+test("a killed CLI is reset before it is called again, and under manual waits for a person", async () => {
+  const dying = (name: string) =>
+    `DO echo try >> ${name}; test -e ../${name} || { touch ../${name}; kill -9 $AGENT_PID; }`;
+  const project = await flow([
+    work("again", dying("again"), { maxIterations: 2 }),
+    work("asks", dying("asks"), { recoveryMode: "manual", dependsOn: ["again"] }),
+  ]);
+  expect(exits(3, await project.run()).stderr).toContain("interrupted");
+  exits(0, await project.run("--resume", "--answer", "asks=retry"));
+  expect(["again", "asks"].map((name) => project.lines(name).length)).toEqual([1, 2]);
+});
+
 test("permissions are enforced on the files", async () => {
   const project = await flow([
     work("inside", "DO mkdir docs; touch docs/a", { permissions: { fileGlobs: ["docs/**"] } }),
