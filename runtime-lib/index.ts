@@ -40,4 +40,4 @@ export { artifact, containsSection, fileNotEmpty, frontmatterField, pathExists, 
 export { conforms, contains, holds, labelled, matching, notMatching, within, wordCount } from "./verify/result.js";
 export { type Meta, subWorkflow, workflow } from "./workflow.js";
 export { carryChanges } from "./workspace/carry.js";
-export { resetting } from "./workspace/watching.js";
+export { resetting, takingTurns } from "./workspace/watching.js";

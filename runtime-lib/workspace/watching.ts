@@ -21,13 +21,11 @@ export interface WatchSettings {
 /** Runs one attempt when its turn has come, and keeps or undoes what it changes. */
 export async function watching<T>(
   attempt: Attempt,
-  { cwd = "", reset, isJudged, exclusive, isIntact }: WatchSettings,
+  { cwd, reset, isJudged, exclusive, isIntact }: WatchSettings,
   work: (watch: Watch) => Promise<T>,
 ): Promise<T> {
-  const { environment, run, signal } = attempt;
-  const named = resolve(environment.cwd, cwd);
-  if (!existsSync(named)) throw argumentError(`The folder ${cwd} does not exist.`);
-  const folder = realpathSync(named);
+  const { run, signal } = attempt;
+  const folder = realFolder(attempt, cwd);
   const workspace = await workspaceOf(attempt, folder);
   const territory = isJudged ? workspace.root : folder;
   const claims: Claim[] = [
@@ -61,6 +59,27 @@ export function resetting<T>(task: Task<T>): Task<T> {
         return { ...product, isVerified: true };
       }),
   };
+}
+
+/** For a command, so that a step beside it neither undoes what it writes nor is blamed for that. */
+export function takingTurns<T>(task: Task<T>): Task<T> {
+  return {
+    ...task,
+    perform(attempt) {
+      const claim = { resource: realFolder(attempt, task.place?.cwd), exclusive: false };
+      return takeTurn(
+        [claim],
+        (others) => attempt.untimed(() => others),
+        async () => task.perform(attempt),
+      );
+    },
+  };
+}
+
+function realFolder({ environment }: Attempt, cwd = ""): string {
+  const named = resolve(environment.cwd, cwd);
+  if (!existsSync(named)) throw argumentError(`The folder ${cwd} does not exist.`);
+  return realpathSync(named);
 }
 
 /** By run, and by folder. */

@@ -180,6 +180,26 @@ test("a killed CLI is reset before it is called again, and under manual waits fo
   expect(["again", "asks"].map((name) => project.lines(name).length)).toEqual([1, 2]);
 });
 
+test("what a command beside an agent writes is neither undone nor held against the agent", async () => {
+  const project = await flow([
+    work("reader", "DO sleep 1", { permissions: { accessPreset: "readonly" } }),
+    run("writer", "sleep 0.6; touch written"),
+  ]);
+  exits(0, await project.run());
+  expect(project.exists("written")).toBe(true);
+});
+
+test("agents in different folders start together outside git", async () => {
+  const folders = ["a", "b", "c", "d"];
+  const files = Object.fromEntries(folders.map((name) => [`${name}/file`, ""]));
+  const project = await flow(
+    folders.map((cwd) => work(cwd, "Work.", { cwd })),
+    {},
+    files,
+  );
+  exits(0, await project.run());
+});
+
 test("permissions are enforced on the files", async () => {
   const project = await flow([
     work("inside", "DO mkdir docs; touch docs/a", { permissions: { fileGlobs: ["docs/**"] } }),

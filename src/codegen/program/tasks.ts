@@ -8,7 +8,8 @@ import { commandResult } from "../../check/results.js";
 import { type Schema, schemaOfType } from "../../ir/schema.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY } from "../../ir/types.js";
-import type { Group, Step, StepOf } from "../../ir/workflow.js";
+import { allSteps, withCallees } from "../../ir/walk.js";
+import type { Group, Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { unreachable } from "../../unreachable.js";
 import { answerFormatOf } from "../answer-format.js";
 import { priceOf } from "../prices.js";
@@ -24,6 +25,16 @@ import type { RuntimeValue } from "./module.js";
 
 const EFFECTS = new Map(Object.values(builtInTools).map(({ name, effect }) => [name, effect]));
 
+const owners = new WeakMap<Workflow, boolean>();
+
+/** Whether some step takes all that changes while it runs for its own doing. */
+function ownsWorkspace(workflow: Workflow): boolean {
+  const owns = (step: Step) => step.recovery === "reset" || (step.kind === "agent" && step.allowedPaths !== undefined);
+  const answer = owners.get(workflow) ?? withCallees(workflow).flatMap(allSteps).some(owns);
+  owners.set(workflow, answer);
+  return answer;
+}
+
 export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
   const { module } = emitter;
   const validatorOf = (schema: Schema | undefined) => schema && module.validator(step.id, schema.json);
@@ -38,7 +49,9 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
     case "agent":
       return emitAgent(emitter, step);
     case "shell":
-      return undoable(emitShell(emitter, step));
+      return step.recovery !== "reset" && ownsWorkspace(emitter.workflow)
+        ? call(module.use("takingTurns"), emitShell(emitter, step))
+        : undoable(emitShell(emitter, step));
     case "transform":
       return call(
         module.use("transform"),
