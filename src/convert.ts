@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import { checkFile } from "./compile.js";
 import type { Diagnostics } from "./diagnostics/diagnostics.js";
 import { positionOf } from "./diagnostics/position.js";
-import { adoptPlainSkill } from "./frontends/runeflow/write/plain-skill.js";
-import { commentsOf } from "./frontends/shared/comments.js";
+import { commentsOf } from "./frontends/comments.js";
+import { adoptPlainSkill, fileOfSkill } from "./frontends/runeflow/write/plain-skill.js";
 import type { Conversion, Writer } from "./frontends/writer.js";
 
 export interface Converted {
@@ -22,7 +22,7 @@ export async function convertFile(
   out: string,
   { lossy = false } = {},
 ): Promise<Converted> {
-  const { diagnostics, sources, included, typed } = await checkFile(path, adoptPlainSkill);
+  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), adoptPlainSkill);
   const analysis = typed?.analyses.get(typed.workflow);
   if (!typed || !analysis) return { diagnostics, sources };
   const { workflow } = typed;

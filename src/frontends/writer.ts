@@ -2,7 +2,7 @@
 import type { Analysis } from "../check/analysis.js";
 import type { Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
-import type { Comments } from "./shared/comments.js";
+import type { Comments } from "./comments.js";
 
 /** One workflow, free of errors, on its way to another file. */
 export interface Conversion {

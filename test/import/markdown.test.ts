@@ -3,8 +3,8 @@ import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkFile } from "../../src/compile.js";
+import { commentsOf } from "../../src/frontends/comments.js";
 import { writeDocument } from "../../src/frontends/runeflow/write/document.js";
-import { commentsOf } from "../../src/frontends/shared/comments.js";
 import { inPackage } from "../../src/package-root.js";
 import { plainIr } from "../support/ir.js";
 import { exits, outputsOf, Project, skill } from "../support/project.js";
@@ -151,6 +151,20 @@ test("labels become headings, comments and includes stay, and shared settings st
     "Wrote out/again.md.\n",
   );
   expect(project.read("out/again.md")).toBe(text);
+});
+
+test("comments find their way back from Markdown", async () => {
+  const project = new Project({ "workflow.yaml": FLOWAI, "roles/planner.md": "You plan." });
+  exits(0, await project.wfc("import", "workflow.yaml", "-o", "skill.md"));
+  const { stdout } = exits(0, await project.wfc("import", "skill.md", "--to", "flowai"));
+  expect(stdout).toMatch(/^# About the whole\.\n[\s\S]* {2}# About the plan\.\n {2}plan:[\s\S]*build:\n[\s\S]*# Inside\./);
+  expect(stdout.match(/No comment/g)).toHaveLength(1);
+});
+
+test("a skill's folder stands for it, and a skill may quote a workflow", async () => {
+  const prose = "Write this:\n\n````markdown\n```runeflow\nstep a type=cli {}\n```\n````";
+  const { stdout } = exits(0, await new Project({ "plan/SKILL.md": prose }).wfc("import", "plan"));
+  expect(stdout).toContain(`${prose}\n\n\`\`\`runeflow\nstep follow type=agent`);
 });
 
 test("a gate's choices keep their places, even if one is repeated", async () => {

@@ -13,7 +13,10 @@ export interface Document {
   prose: Prose;
 }
 
-const isWorkflowFence = ({ type, lang }: Leaf) => type === "code" && TAGS.includes(lang.toLowerCase());
+export const isWorkflowFence = ({ type, lang }: Leaf) => type === "code" && TAGS.includes(lang.toLowerCase());
+
+export const isMistagged = ({ type, lang, value }: Leaf): boolean =>
+  type === "code" && Boolean(nearest(lang, ["runeflow"]) || /^step \S+ type=/.test(value));
 
 export function holdsWorkflow({ text }: Source): boolean {
   if (!/(```|~~~)\s*(runeflow|skill)/i.test(text)) return false;
@@ -63,9 +66,7 @@ export function readDocument(source: Source, diagnostics: Diagnostics): Document
 }
 
 function reportNoWorkflow(source: Source, code: Leaf[], diagnostics: Diagnostics): void {
-  const mistagged = code.find(
-    ({ lang, value }) => (lang && nearest(lang, ["runeflow"])) || /^step \S+ type=/.test(value),
-  );
+  const mistagged = code.find(isMistagged);
   if (mistagged) {
     diagnostics.add(
       "no-workflow",

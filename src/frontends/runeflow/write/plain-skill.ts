@@ -1,35 +1,41 @@
-import { readdirSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { type Document, isMap, isSeq, parse, parseDocument } from "yaml";
 import type { Source } from "../../../ir/source.js";
-import { holdsWorkflow } from "../document.js";
-import { parseMarkdown } from "../markdown.js";
+import { holdsWorkflow, isMistagged } from "../document.js";
+import { parseMarkdown, tooDeepAt } from "../markdown.js";
 
+const SKILL_FILE = "SKILL.md";
 const REQUEST = '  request: { type: string, default: "", description: What to use the skill for. }\n';
 /** A top-level key whose value begins on its line. */
 const ENTRY = /^([\w-]+): +(\S.*(?:\n[ \t]+\S.*)*)/gm;
 /** Commas or spaces stand between tools, and also within one such as `Bash(git add:*)`. */
 const TOOL = /[^\s,(]+(?:\([^)]*\))?/g;
 
+/** A skill's folder stands for its skill. */
+export const fileOfSkill = (path: string): string =>
+  existsSync(join(path, SKILL_FILE)) ? join(path, SKILL_FILE) : path;
+
 /**
  * Makes a workflow of a Markdown skill that has none, by handing its prose to one agent step.
  * Commands in the prose stay prose: the agent runs them only as far as its permissions go.
  */
 export function adoptPlainSkill(source: Source): Source {
-  const isMistagged = /^step \S+ type=/m.test(source.text);
-  if (!/\.(md|markdown)$/i.test(source.path) || holdsWorkflow(source) || isMistagged || !source.text.trim())
-    return source;
-  const frontmatter = parseMarkdown(source.text).find(({ type }) => type === "yaml");
+  const { path, text } = source;
+  if (!/\.(md|markdown)$/i.test(path) || !text.trim() || tooDeepAt(text) || holdsWorkflow(source)) return source;
+  const leaves = parseMarkdown(text);
+  if (leaves.some(isMistagged)) return source;
+  const frontmatter = leaves.find(({ type }) => type === "yaml");
   const given = asBlockYaml(frontmatter?.value ?? "");
   const keys = parseDocument(given);
   const settings = `${given && `${given}\n`}${keys.has("inputs") ? "" : `inputs:\n${REQUEST}`}`;
-  const prose = source.text
+  const prose = text
     .slice(frontmatter?.end ?? 0)
     .replace(/^\n*/, "")
     .trimEnd();
-  const fence = `\`\`\`runeflow\n${followStep(keys, source.path)}\n\`\`\``;
+  const fence = `\`\`\`runeflow\n${followStep(keys, path)}\n\`\`\``;
   const joined = (...parts: string[]) => ({
-    path: source.path,
+    path,
     text: `---\n${settings}---\n\n${parts.join("\n\n")}\n`,
   });
   // Prose that ends in an open fence or comment would swallow the step.
@@ -84,6 +90,6 @@ function toolsOf(allowed: unknown): string[] | undefined {
 
 /** A skill names its scripts and references from its own folder, which is not where the agent works. */
 function folderOfResources(path: string): string | undefined {
-  const hasResources = basename(path) === "SKILL.md" && readdirSync(dirname(path)).length > 1;
+  const hasResources = basename(path) === SKILL_FILE && readdirSync(dirname(path)).length > 1;
   return hasResources ? relative(".", dirname(path)) : undefined;
 }

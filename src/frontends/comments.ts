@@ -1,8 +1,10 @@
 // The IR has no comments. A conversion finds them in the source, and keeps each with the step that it is about.
 import { CST, Lexer } from "yaml";
-import type { Source } from "../../ir/source.js";
-import { allSteps } from "../../ir/walk.js";
-import type { Step, Workflow } from "../../ir/workflow.js";
+import type { Source } from "../ir/source.js";
+import { allSteps } from "../ir/walk.js";
+import type { Step, Workflow } from "../ir/workflow.js";
+import { isDataFile } from "./read-any.js";
+import { markdownComments } from "./runeflow/comments.js";
 
 /** Lines without their `#`. */
 export interface Comments {
@@ -12,7 +14,7 @@ export interface Comments {
   inside: ReadonlyMap<Step, string[]>;
 }
 
-interface Comment {
+export interface Comment {
   text: string;
   start: number;
 }
@@ -32,7 +34,7 @@ export function commentsOf(workflow: Workflow): Comments {
     .sort((a, b) => a.span.start - b.span.start);
   let passed = 0;
   let leadInEnd = 0;
-  for (const { text, start } of yamlComments(source)) {
+  for (const { text, start } of findComments(source)) {
     while ((steps[passed]?.span.start ?? Number.POSITIVE_INFINITY) < start) passed++;
     const [previous, next] = [steps[passed - 1], steps[passed]];
     const lead = source.text.slice(source.text.lastIndexOf("\n", start) + 1, start);
@@ -48,8 +50,12 @@ export function commentsOf(workflow: Workflow): Comments {
   return comments;
 }
 
-function* yamlComments({ path, text }: Source): Generator<Comment> {
-  if (!/\.ya?ml$/i.test(path) || !text.includes("#")) return;
+function findComments(source: Source): Iterable<Comment> {
+  if (/\.json$/i.test(source.path) || !source.text.includes("#")) return [];
+  return isDataFile(source.path) ? yamlComments(source) : markdownComments(source);
+}
+
+function* yamlComments({ text }: Source): Generator<Comment> {
   let [start, isScalar] = [0, false];
   for (const token of new Lexer().lex(text)) {
     if (!isScalar && token.startsWith("#")) yield { text: token.slice(1).trimEnd(), start };
