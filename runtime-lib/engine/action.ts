@@ -25,6 +25,8 @@ export interface Product<T> {
   artifacts?: string[];
   /** The task has run the step's checks itself. */
   isVerified?: boolean;
+  /** The task has called `accept` itself. */
+  isAccepted?: boolean;
 }
 
 interface Described {
@@ -134,6 +136,8 @@ export interface Attempt {
   recall<Value>(key: string): Value | undefined;
   /** Runs all of the step's checks, so that one attempt learns of every miss. */
   missesOf(product: Product<unknown>): Promise<string[]>;
+  /** What follows passed checks, and can still fail the attempt: the `after` hook and a strict budget. */
+  accept(): Promise<void>;
   assertBudget(): void;
   /** Waiting for a person, or for a turn, does not count towards the step's timeout. */
   untimed<Value>(wait: () => Promise<Value>): Promise<Value>;

@@ -120,7 +120,7 @@ export class OpenAttempt<T> implements Attempt {
 
   /** Does the work between the step's hooks, and gives its result if that passes the checks. */
   async around(work: () => Product<T> | Promise<Product<T>>): Promise<T> {
-    const { before, after, verify, budget } = this.step.options;
+    const { before, verify } = this.step.options;
     const { journal } = this.step.session;
     if (before && !this.recall("before")) {
       journal.sync();
@@ -130,12 +130,18 @@ export class OpenAttempt<T> implements Attempt {
     const product = await work();
     const misses = verify && !product.isVerified ? await this.missesOf(product) : [];
     if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
+    if (!product.isAccepted) await this.accept();
+    return product.value;
+  }
+
+  async accept(): Promise<void> {
+    const { after, budget } = this.step.options;
+    const { journal } = this.step.session;
     if (after) {
       journal.sync();
       await after()(this, this.place);
     }
     if (budget?.strict) assertWithin([{ ...budget, path: this.path }], journal.history);
-    return product.value;
   }
 
   private get place() {

@@ -72,8 +72,11 @@ export function agent<T>(step: AgentStep): Task<T> {
       return watching(attempt, settings, async (watch) => {
         const product = await converse(attempt, talkOf<T>(step, attempt, watch), { afresh: watch.isFresh });
         const dirty = step.committedPaths && (await uncommitted(watch, step.committedPaths));
-        if (!dirty?.length) return product;
-        throw verificationError(`These files have to be committed when the agent ends: ${dirty.join(", ")}`);
+        if (dirty?.length)
+          throw verificationError(`These files have to be committed when the agent ends: ${dirty.join(", ")}`);
+        // Under the watch, so that a failure is reset and the hook's changes are carried with the agent's.
+        await attempt.accept();
+        return { ...product, isAccepted: true };
       });
     },
   };

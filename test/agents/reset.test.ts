@@ -114,6 +114,13 @@ test("a step in a subfolder leaves the rest alone", async () => {
   expect([project.exists("dir/new"), project.read("b.txt")]).toEqual([false, "beside\n"]);
 });
 
+test("a failing `after` hook resets the agent's work, and its own", async () => {
+  const step = agent("a", "recovery: reset", "after: touch hook; exit 1");
+  const project = await withAgent(step, ["touch new"], { files: FILES });
+  exits(1, await r1(project));
+  expect([project.exists("new"), project.exists("hook")]).toEqual([false, false]);
+});
+
 const ATTEMPT = `echo theirs >> a.txt; test -e $ROOT/hung || touch half; ${HANG}`;
 
 test.each([

@@ -166,6 +166,8 @@ test("a setting that a CLI cannot honour draws a diagnostic", async () => {
     agent("d", "cli: inputs.cli", "permission_mode: «plan»"),
   ];
   await expectMarked("setting-not-honoured", fenced(marked.join(""), "inputs:\n  cli: { enum: [claude, wrapper] }"));
+  const limited = declare("step «a» type=llm", "prompt: Hi.", "schema: { ok: boolean }", "llm: { max_tokens: 9 }");
+  await expectMarked("setting-not-honoured", fenced(limited));
   await expectMarked("invalid-value", fenced(agent("a", "cli: cursor", "permission_mode: «acceptEdits»")));
   await expectClean(fenced(agent("a", "cli: cursor") + agent("b", "cli: codex", "allowed_tools: []")));
 });

@@ -157,7 +157,9 @@ test("comments find their way back from Markdown", async () => {
   const project = new Project({ "workflow.yaml": FLOWAI, "roles/planner.md": "You plan." });
   exits(0, await project.wfc("import", "workflow.yaml", "-o", "skill.md"));
   const { stdout } = exits(0, await project.wfc("import", "skill.md", "--to", "flowai"));
-  expect(stdout).toMatch(/^# About the whole\.\n[\s\S]* {2}# About the plan\.\n {2}plan:[\s\S]*build:\n[\s\S]*# Inside\./);
+  expect(stdout).toMatch(
+    /^# About the whole\.\n[\s\S]* {2}# About the plan\.\n {2}plan:[\s\S]*build:\n[\s\S]*# Inside\./,
+  );
   expect(stdout.match(/No comment/g)).toHaveLength(1);
 });
 

@@ -1,4 +1,6 @@
+import { agentOf } from "../../builtins/agent-steps.js";
 import { AGENTS, type Feature } from "../../builtins/agents.js";
+import { DEFAULT_PROVIDER } from "../../builtins/providers.js";
 import { allSteps } from "../../ir/walk.js";
 import { clisOf } from "../agents.js";
 import type { Rule } from "./rule.js";
@@ -16,6 +18,8 @@ const FEATURES: Record<Feature, string> = {
 /** A restriction that a CLI would ignore is never dropped in silence. */
 export const agentsHonourTheirSettings: Rule = ({ workflow, analysis, diagnostics }) => {
   for (const step of allSteps(workflow)) {
+    if (step.kind === "llm" && step.model.maxTokens !== undefined && agentOf(step))
+      diagnostics.add("setting-not-honoured", step.span, { cli: DEFAULT_PROVIDER, what: "`max_tokens`" });
     if (step.kind !== "agent") continue;
     for (const cli of clisOf(step, analysis)) {
       const { honours = [], permissionModes = [], takesToolPatterns } = AGENTS.get(cli) ?? {};
