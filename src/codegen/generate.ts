@@ -26,7 +26,7 @@ export async function generate(
 ): Promise<OutputFile[]> {
   const stem = stemOf(out);
   if (/\.m?ts$/i.test(out)) {
-    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`);
+    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, { isForPeople: true });
     const { prettify } = await import("./program/prettify.js");
     const source = { path: out, text: await prettify(program.typescript) };
     if (program.validators.length === 0) return [source];

@@ -1,6 +1,7 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import { type Type, widen } from "../../ir/types.js";
+import { arrow } from "./code.js";
 import { Names } from "./names.js";
 
 export type RuntimeValue = keyof typeof Runtime;
@@ -28,6 +29,13 @@ export class ProgramModule {
   readonly types = new Map<string, Type>();
   readonly constants = new Map<string, Constant>();
   readonly validators = new Map<string, ValidatorSource>();
+
+  constructor(private readonly isForPeople: boolean) {}
+
+  /** A function that is called once. V8 compiles one in parentheses with the code around it, and saves a second parse. */
+  deferred(result: string): string {
+    return this.isForPeople ? arrow("", result) : `(function () { return ${result}; })`;
+  }
 
   use(name: RuntimeValue): string {
     return this.import(name, false);

@@ -23,8 +23,13 @@ export interface Program {
 }
 
 /** Writes the TypeScript program. It imports its validators from `validatorsModule`. */
-export async function writeProgram(root: Workflow, analyses: Analyses, validatorsModule: string): Promise<Program> {
-  const module = new ProgramModule();
+export async function writeProgram(
+  root: Workflow,
+  analyses: Analyses,
+  validatorsModule: string,
+  { isForPeople = false } = {},
+): Promise<Program> {
+  const module = new ProgramModule(isForPeople);
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
   const publicTypes = { inputs: typeOfSchema(root.inputs.json), outputs: outputsOf(root) };
   module.namedType("Inputs", root.inputs.type);

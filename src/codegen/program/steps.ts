@@ -72,18 +72,18 @@ function emitOutcome(emitter: Emitter, step: Step, targets: Variable[]): string 
 function emitRun(emitter: Emitter, step: Step, method: Method): string {
   const callee = `run.${method}<${emitter.typeOf(step)}>`;
   const budget = optionalLiteral(step.budget);
-  if (step.fanOut) return emitStart(callee, step, emitFanOut(emitter, step, step.fanOut), { budget });
+  if (step.fanOut) return emitStart(emitter, callee, step, emitFanOut(emitter, step, step.fanOut), { budget });
   const options = {
     ...emitOptions(emitter, step),
     budget,
     keepsResult: keepsResult(step) ? "true" : undefined,
     heedsRejection: heedsRejection(step) ? "true" : undefined,
   };
-  return emitStart(callee, step, emitAction(emitter, step), options);
+  return emitStart(emitter, callee, step, emitAction(emitter, step), options);
 }
 
-function emitStart(callee: string, { id }: Step, action: string, options: Options): string {
-  return call(callee, literal(id), arrow("", action), objectUnlessEmpty(options));
+function emitStart({ module }: Emitter, callee: string, { id }: Step, action: string, options: Options): string {
+  return call(callee, literal(id), module.deferred(action), objectUnlessEmpty(options));
 }
 
 function emitAction(emitter: Emitter, step: Step): string {
@@ -95,7 +95,7 @@ function emitFanOut(outer: Emitter, step: Step, { items, concurrency, key }: Fan
   const itemType = itemOf(factsOf(outer, items).type) ?? ANY;
   const emitter = { ...outer, nullableItem: hasNull(itemType) };
   const callee = `run.${step.allowFailure ? "tolerate" : "step"}<${outer.ownTypeOf(step)}>`;
-  const start = emitStart(callee, step, emitAction(emitter, step), emitOptions(emitter, step));
+  const start = emitStart(emitter, callee, step, emitAction(emitter, step), emitOptions(emitter, step));
   const { item: skipIf } = skipConditions(step);
   const settings = {
     concurrency: concurrency && emitNeeded(outer, concurrency),
