@@ -23,8 +23,7 @@ export async function convertFile(
   { lossy = false } = {},
 ): Promise<Converted> {
   const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), adoptPlainSkill);
-  const analysis = typed?.analyses.get(typed.workflow);
-  if (!typed || !analysis) return { diagnostics, sources };
+  if (!typed) return { diagnostics, sources };
   const { workflow } = typed;
 
   const notes = new Set<string>();
@@ -33,7 +32,7 @@ export async function convertFile(
     const place = `${basename(span.source.path)}:${positionOf(span.source, span.start).line}`;
     notes.add(`Lost in conversion from ${place}: ${what}. ${why}`.replace(/\s+/g, " "));
   };
-  const text = writer.write({ workflow, analysis, out, included, comments: commentsOf(workflow), lose });
+  const text = writer.write({ workflow, out, included, comments: commentsOf(workflow), lose });
   if (diagnostics.hasErrors) return { diagnostics, sources };
   return { diagnostics, sources, text: notes.size > 0 ? writer.annotate(text, [...notes]) : text };
 }

@@ -1,5 +1,4 @@
 // What a format needs in order to be a target of `wfc import`.
-import type { Analysis } from "../check/analysis.js";
 import type { Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import type { Comments } from "./comments.js";
@@ -7,7 +6,6 @@ import type { Comments } from "./comments.js";
 /** One workflow, free of errors, on its way to another file. */
 export interface Conversion {
   workflow: Workflow;
-  analysis: Analysis;
   /** Where the result will stand, as the user named it. */
   out: string;
   /** The files that the workflow includes or calls, by the place that names each. Paths are as `out` is. */

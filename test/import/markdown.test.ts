@@ -35,7 +35,6 @@ async function expectRoundTrip(project, { workflow, included }) {
     included,
     out,
     comments: commentsOf(workflow),
-    analysis: undefined,
     lose: undefined,
   });
   project.write("written.md", text);
