@@ -1,4 +1,4 @@
-const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+import { UNITS_MS } from "../runtime-lib/time.js";
 
 /** Reads `500ms`, `30s`, `1.5m`, `2h` or `7d`. A bare number is milliseconds. */
 export function millisecondsOf(text: string): number | undefined {

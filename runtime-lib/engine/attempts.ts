@@ -1,5 +1,6 @@
 // The one retry policy. SDKs are told never to retry by themselves.
 import { Halt, StepError } from "../errors.js";
+import { LONGEST_TIMER_MS } from "../time.js";
 import type { Outcome } from "./outcome.js";
 import type { Step } from "./step.js";
 
@@ -9,8 +10,6 @@ const LONGEST_TRANSIENT_DELAY_MS = 30_000;
 const MOST_BACKOFF = 600;
 /** A service that asks for a longer wait is out of quota, not busy. */
 const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
-/** `setTimeout` fires at once beyond this. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Makes attempts until one succeeds or the step's policy allows no more. `tryOnce` records the start. */
 export async function attemptUntilSettled<T>(

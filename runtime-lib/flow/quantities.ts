@@ -1,7 +1,6 @@
 import type { Limits } from "../engine/budget.js";
+import { UNITS_MS } from "../time.js";
 import { isRecord } from "../values.js";
-
-const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** Reads milliseconds, or a text such as `1.5s`. Anything else is `NaN`. */
 export function millisecondsOf(duration: unknown): number {

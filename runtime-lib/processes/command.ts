@@ -8,7 +8,7 @@ import { text } from "../values.js";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./spawn.js";
 
 /** Linux takes 128 KB in one argument or variable, and a character is up to three bytes. */
-const LONGEST_ARGUMENT = 40_000;
+export const LONGEST_ARGUMENT = 40_000;
 const EXCERPT_LINES = 20;
 const EXCERPT_LENGTH = 2000;
 

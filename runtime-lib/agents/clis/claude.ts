@@ -1,3 +1,4 @@
+import { LONGEST_ARGUMENT } from "../../processes/command.js";
 import type { Activity, AgentCli, AgentRequest, Reply } from "../cli.js";
 import { at, flag, inlinedPrompt, listAt, numberAt, parseEvent, sumAt, textAt } from "../events.js";
 import { QUESTION_SERVER, QUESTION_TOOL, questionServerCommand } from "../question-server.js";
@@ -5,8 +6,6 @@ import { QUESTION_SERVER, QUESTION_TOOL, questionServerCommand } from "../questi
 /** Its own tool for questions. Versions that offer it without a terminal refuse the call, and report that. */
 const OWN_QUESTION = "AskUserQuestion";
 const QUESTION = `mcp__${QUESTION_SERVER}__${QUESTION_TOOL}`;
-/** Linux takes 128 KB in one argument, and a character is up to three bytes. */
-const LONGEST_ARGUMENT = 40_000;
 
 export const claude: AgentCli = {
   programs: ["claude"],

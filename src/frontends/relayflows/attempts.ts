@@ -1,4 +1,6 @@
 // How long a step may take, and what follows an attempt that fails or dies.
+
+import { LONGEST_TIMER_MS } from "../../../runtime-lib/time.js";
 import type { AgentAction } from "../../ir/agent.js";
 import type { Policy } from "../../ir/workflow.js";
 import { toJson } from "../shared/tree.js";
@@ -11,8 +13,6 @@ type Attempts = Policy & Pick<AgentAction, "restarts">;
 export const COMMAND_TIMEOUT_MS = 600_000;
 const LONGEST_LEASE_MS = 900_000;
 export const LONGEST_AGENT_TIMEOUT_MS = 3_600_000;
-/** Node's timers hold no more. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The one back-off that there is, as the compiled dialect spells it out. */
 export const BACKOFF = { initial_backoff_ms: 100, max_backoff_ms: 60_000, multiplier: 2, jitter_percent: 20 };
