@@ -5,6 +5,7 @@ import { compilerPath } from "../../src/check/transforms/compiler.js";
 import { buildFile, checkFile } from "../../src/compile.js";
 import { positionOf } from "../../src/diagnostics/position.js";
 import { inPackage } from "../../src/package-root.js";
+import { errorsOf } from "../support/checking.js";
 import { exits, outputsOf, Project } from "../support/project.js";
 
 /** Stands in for `claude -p`. In the prompt, a line `DO …` is a command to run, and `SAY …` the answer. */
@@ -31,12 +32,7 @@ async function built(body: string, header?: string, files: Record<string, string
 
 async function rebuild(project: Project, entry = "main.flow.ts"): Promise<void> {
   const { files, diagnostics } = await buildFile(project.at(entry), project.at("skill.mjs"));
-  expect(
-    diagnostics
-      .list()
-      .filter(({ severity }) => severity === "error")
-      .map(({ message }) => message),
-  ).toEqual([]);
+  expect(errorsOf(diagnostics)).toEqual([]);
   for (const { path, text } of files ?? []) project.write(path, text);
 }
 

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import { checkText, cli, fenced } from "../support/checking.js";
+import { checkText, cli, errorsOf, fenced } from "../support/checking.js";
 import { Project } from "../support/project.js";
 
 const SHELLS = ["/bin/dash", "/bin/bash"].filter((shell) => fs.existsSync(shell));
@@ -67,12 +67,7 @@ const HOSTILE = [
 async function compile(command: string, type = "string") {
   const text = fenced(cli("run", command.replaceAll("§", "{{ inputs.v }}")), `inputs: { v: ${type} }`);
   const { typed, diagnostics } = await checkText(text);
-  expect(
-    diagnostics
-      .list()
-      .filter(({ severity }) => severity === "error")
-      .map(({ message }) => message),
-  ).toEqual([]);
+  expect(errorsOf(diagnostics)).toEqual([]);
   const [script] = [...(typed?.analyses.values() ?? [])].flatMap(({ scripts }) => [...scripts.values()]);
   if (!script) throw new Error("The command was not compiled.");
   return script;

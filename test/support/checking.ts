@@ -22,6 +22,9 @@ export async function withFiles<T>(text: string, files: Files, use: (path: strin
   }
 }
 
+export const errorsOf = (diagnostics: Checked["diagnostics"]): string[] =>
+  diagnostics.list().flatMap(({ severity, message }) => (severity === "error" ? message : []));
+
 export const checkText = (text: string, files: Files = {}): Promise<Checked> => withFiles(text, files, checkFile);
 
 /** One line for each diagnostic: its code and the text that it points at. */
