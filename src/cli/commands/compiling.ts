@@ -1,0 +1,48 @@
+import { Option } from "commander";
+import { WRITERS } from "../../frontends/writers.js";
+import type { BuildOptions } from "../build.js";
+import type { CheckOptions } from "../check.js";
+import type { ImportOptions } from "../import.js";
+import type { Declare } from "./declare.js";
+
+export const compiling: Declare = (wfc, finish) => {
+  wfc
+    .command("build")
+    .description("compile a workflow into a script")
+    .argument("<file>", "the workflow")
+    .option("-o, --output <file>", "a .mjs script, or a .ts program (default: the workflow's name with .mjs)")
+    .option("--dts", "also write the script's type declarations")
+    .option("--check", "write nothing, and fail if the output is out of date")
+    .action(async (file: string, options: BuildOptions) =>
+      finish(await (await import("../build.js")).build(file, options)),
+    );
+
+  wfc
+    .command("check")
+    .alias("validate")
+    .description("report every problem in workflows, and run nothing")
+    .argument("<paths...>", "workflows, or folders to search for them")
+    .addOption(new Option("--format <format>", "how to report").choices(["pretty", "json", "github"]).default("pretty"))
+    .action(async (paths: string[], options: CheckOptions) =>
+      finish(await (await import("../check.js")).check(paths, options)),
+    );
+
+  const targets = Object.keys(WRITERS);
+  wfc
+    .command("import")
+    .description("convert a workflow to another format, or make one of a plain Markdown skill")
+    .argument("<file>", "the workflow")
+    .addOption(new Option("--to <format>", "the format to write").choices(targets).default(targets[0]))
+    .option("-o, --output <file>", "where to write it (default: stdout)")
+    .option("--force", "replace the output if it exists")
+    .option("--lossy", "leave out what the format cannot say, and note that in the output")
+    .action(async (file: string, options: ImportOptions) =>
+      finish(await (await import("../import.js")).importFile(file, options)),
+    );
+
+  wfc
+    .command("explain")
+    .description("explain a diagnostic, with a wrong and a right example")
+    .argument("[code]", "as in error[code]; without it, all codes are listed")
+    .action(async (code: string | undefined) => finish((await import("../explain.js")).explain(code)));
+};

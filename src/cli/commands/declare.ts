@@ -1,0 +1,4 @@
+import type { Command } from "commander";
+
+/** Adds commands to `wfc`. An action loads its code only when it is called, and hands its exit code to `finish`. */
+export type Declare = (wfc: Command, finish: (exitCode: number) => void) => void;
