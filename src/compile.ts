@@ -18,6 +18,20 @@ export interface Checked {
   typed?: { workflow: Workflow; analyses: Analyses };
 }
 
+export interface CompileOptions {
+  /** The path of a runtime module: the author's own tools, providers and hooks. */
+  runtime?: string;
+}
+
+interface CheckFileOptions extends CompileOptions {
+  /** May change the file's text before it is read. It is for callers that need the IR. */
+  prepare?: (source: Source) => Source;
+}
+
+export interface BuildFileOptions extends CompileOptions {
+  dts?: boolean;
+}
+
 type Built = Checked & { files?: OutputFile[] };
 
 /** A workflow that is written as code has no IR. */
@@ -28,8 +42,7 @@ async function compileCode(path: string, target?: { out: string; dts?: boolean }
   return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, files };
 }
 
-/** `prepare` may change the file's text before it is read. It is for callers that need the IR. */
-export async function checkFile(path: string, prepare?: (source: Source) => Source): Promise<Checked> {
+export async function checkFile(path: string, { prepare }: CheckFileOptions = {}): Promise<Checked> {
   if (isCodeFile(path) && !prepare) return compileCode(path);
   const diagnostics = new Diagnostics();
   const loader = new Loader(diagnostics);
@@ -45,9 +58,9 @@ export async function checkFile(path: string, prepare?: (source: Source) => Sour
 }
 
 /** Gives no files if there are errors. Writes nothing. */
-export async function buildFile(path: string, out: string, options?: { dts?: boolean }): Promise<Built> {
+export async function buildFile(path: string, out: string, options: BuildFileOptions = {}): Promise<Built> {
   if (isCodeFile(path)) return compileCode(path, { out, ...options });
-  const checked = await checkFile(path);
+  const checked = await checkFile(path, { runtime: options.runtime });
   const { typed, diagnostics } = checked;
   if (typed) checkBuildable(typed.workflow, diagnostics);
   if (!typed || diagnostics.hasErrors) return checked;

@@ -22,7 +22,7 @@ export async function convertFile(
   out: string,
   { lossy = false } = {},
 ): Promise<Converted> {
-  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), adoptPlainSkill);
+  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), { prepare: adoptPlainSkill });
   if (!typed) return { diagnostics, sources };
   const { workflow } = typed;
 

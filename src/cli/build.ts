@@ -11,18 +11,19 @@ export interface BuildOptions {
   output?: string;
   dts?: boolean;
   check?: boolean;
+  runtime?: string;
 }
 
 export async function build(
   file: string,
-  { output = `${basename(resolve(file)).replace(/^\.|\.\w+$/g, "")}.mjs`, dts, check }: BuildOptions,
+  { output = `${basename(resolve(file)).replace(/^\.|\.\w+$/g, "")}.mjs`, dts, check, runtime }: BuildOptions,
 ): Promise<number> {
   if (!/\.(mjs|m?ts)$/i.test(output) || /\.d\.m?ts$/i.test(output)) {
     throw new UsageError(
       `The output must end in .mjs for a script, or in .ts for the TypeScript program, but is ${output}.`,
     );
   }
-  const { diagnostics, files, sources } = await buildFile(file, output, { dts });
+  const { diagnostics, files, sources } = await buildFile(file, output, { dts, runtime });
   await tellDiagnostics(diagnostics);
   if (!files) return EXIT.failure;
   const source = files.find(({ path }) => sources.has(realPath(path)));
@@ -30,7 +31,8 @@ export async function build(
 
   if (check) {
     const stale = files.find((built) => !isCurrent(built));
-    const command = `wfc build ${shellQuote(file)} -o ${shellQuote(output)}${dts ? " --dts" : ""}`;
+    const flags = `${dts ? " --dts" : ""}${runtime ? ` --runtime ${shellQuote(runtime)}` : ""}`;
+    const command = `wfc build ${shellQuote(file)} -o ${shellQuote(output)}${flags}`;
     tell(
       stale
         ? `${stale.path} is ${existsSync(stale.path) ? "out of date" : "missing"}. Run: ${command}`

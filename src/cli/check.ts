@@ -8,12 +8,13 @@ import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 
 export interface CheckOptions {
   format: "pretty" | "json" | "github";
+  runtime?: string;
 }
 
-export async function check(paths: string[], { format }: CheckOptions): Promise<number> {
+export async function check(paths: string[], { format, runtime }: CheckOptions): Promise<number> {
   const diagnostics = new Diagnostics();
   const files = new Set(paths.flatMap((path) => findWorkflows(path, diagnostics)).map(normalize));
-  for (const file of files) diagnostics.addAll((await checkFile(file)).diagnostics);
+  for (const file of files) diagnostics.addAll((await checkFile(file, { runtime })).diagnostics);
 
   const list = diagnostics.list();
   if (format === "json") print(renderJson(list));

@@ -3,7 +3,7 @@ import { WRITERS } from "../../frontends/writers.js";
 import type { BuildOptions } from "../build.js";
 import type { CheckOptions } from "../check.js";
 import type { ImportOptions } from "../import.js";
-import type { Declare } from "./declare.js";
+import { type Declare, runtimeOption } from "./declare.js";
 
 export const compiling: Declare = (wfc, finish) => {
   wfc
@@ -11,6 +11,7 @@ export const compiling: Declare = (wfc, finish) => {
     .description("compile a workflow into a script")
     .argument("<file>", "the workflow")
     .option("-o, --output <file>", "a .mjs script, or a .ts program (default: the workflow's name with .mjs)")
+    .addOption(runtimeOption())
     .option("--dts", "also write the script's type declarations")
     .option("--check", "write nothing, and fail if the output is out of date")
     .action(async (file: string, options: BuildOptions) =>
@@ -22,6 +23,7 @@ export const compiling: Declare = (wfc, finish) => {
     .alias("validate")
     .description("report every problem in workflows, and run nothing")
     .argument("<paths...>", "workflows, or folders to search for them")
+    .addOption(runtimeOption())
     .addOption(new Option("--format <format>", "how to report").choices(["pretty", "json", "github"]).default("pretty"))
     .action(async (paths: string[], options: CheckOptions) =>
       finish(await (await import("../check.js")).check(paths, options)),
