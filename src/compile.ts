@@ -3,10 +3,12 @@ import type { Analyses } from "./check/analysis.js";
 import { checkWorkflow } from "./check/check.js";
 import { checkBuildable } from "./codegen/buildable.js";
 import type { OutputFile } from "./codegen/generate.js";
+import type { Subject, TargetOptions } from "./codegen/target.js";
+import { DEFAULT_TARGET, TARGETS, type TargetName } from "./codegen/targets.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
 import { Loader } from "./frontends/loader.js";
 import { isCodeFile, readAny } from "./frontends/read-any.js";
-import type { Source } from "./ir/source.js";
+import { type Source, startOf } from "./ir/source.js";
 import type { Workflow } from "./ir/workflow.js";
 
 export interface Checked {
@@ -28,18 +30,18 @@ interface CheckFileOptions extends CompileOptions {
   prepare?: (source: Source) => Source;
 }
 
-export interface BuildFileOptions extends CompileOptions {
-  dts?: boolean;
+export interface BuildFileOptions extends CompileOptions, TargetOptions {
+  target?: TargetName;
 }
 
-type Built = Checked & { files?: OutputFile[] };
+type Buildable = Checked & { subject?: Subject };
 
 /** A workflow that is written as code has no IR. */
-async function compileCode(path: string, target?: { out: string; dts?: boolean }): Promise<Built> {
+async function compileCode(path: string, { isBuilding = false } = {}): Promise<Buildable> {
   const loader = new Loader(new Diagnostics());
   const { compileFlow } = await import("./frontends/relayflows/typescript/compile-flow.js");
-  const files = await compileFlow(path, loader, target);
-  return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, files };
+  const subject = await compileFlow(path, loader, isBuilding);
+  return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, subject };
 }
 
 export async function checkFile(path: string, { prepare }: CheckFileOptions = {}): Promise<Checked> {
@@ -57,13 +59,24 @@ export async function checkFile(path: string, { prepare }: CheckFileOptions = {}
   };
 }
 
-/** Gives no files if there are errors. Writes nothing. */
-export async function buildFile(path: string, out: string, options: BuildFileOptions = {}): Promise<Built> {
-  if (isCodeFile(path)) return compileCode(path, { out, ...options });
-  const checked = await checkFile(path, { runtime: options.runtime });
+async function checkForBuild(path: string, { runtime }: CompileOptions): Promise<Buildable> {
+  if (isCodeFile(path)) return compileCode(path, { isBuilding: true });
+  const checked = await checkFile(path, { runtime });
   const { typed, diagnostics } = checked;
-  if (typed) checkBuildable(typed.workflow, diagnostics);
-  if (!typed || diagnostics.hasErrors) return checked;
-  const { generate } = await import("./codegen/generate.js");
-  return { ...checked, files: await generate(typed.workflow, typed.analyses, out, options) };
+  if (!typed) return checked;
+  checkBuildable(typed.workflow, diagnostics);
+  return { ...checked, subject: { ...typed, start: startOf(typed.workflow.span.source) } };
+}
+
+/** Gives no files if there are errors. Writes nothing. */
+export async function buildFile(
+  path: string,
+  out: string,
+  options: BuildFileOptions = {},
+): Promise<Checked & { files?: OutputFile[] }> {
+  const { subject, ...checked } = await checkForBuild(path, options);
+  if (!subject) return checked;
+  const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
+  target.check(subject, checked.diagnostics, out, options);
+  return checked.diagnostics.hasErrors ? checked : { ...checked, files: await target.files(subject, out, options) };
 }

@@ -2,28 +2,23 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import type { OutputFile } from "../codegen/generate.js";
-import { buildFile } from "../compile.js";
+import { DEFAULT_TARGET, TARGETS } from "../codegen/targets.js";
+import { type BuildFileOptions, buildFile } from "../compile.js";
 import { realPath } from "../frontends/loader.js";
 import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
-export interface BuildOptions {
+export interface BuildOptions extends BuildFileOptions {
   output?: string;
-  dts?: boolean;
   check?: boolean;
-  runtime?: string;
 }
 
-export async function build(
-  file: string,
-  { output = `${basename(resolve(file)).replace(/^\.|\.\w+$/g, "")}.mjs`, dts, check, runtime }: BuildOptions,
-): Promise<number> {
-  if (!/\.(mjs|m?ts)$/i.test(output) || /\.d\.m?ts$/i.test(output)) {
-    throw new UsageError(
-      `The output must end in .mjs for a script, or in .ts for the TypeScript program, but is ${output}.`,
-    );
-  }
-  const { diagnostics, files, sources } = await buildFile(file, output, { dts, runtime });
+export async function build(file: string, { output: chosen, check, ...options }: BuildOptions): Promise<number> {
+  const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
+  const output = chosen ?? target.defaultOutput(basename(resolve(file)).replace(/^\.|\.\w+$/g, ""));
+  const refusal = target.refuse(output, options);
+  if (refusal) throw new UsageError(refusal);
+  const { diagnostics, files, sources } = await buildFile(file, output, options);
   await tellDiagnostics(diagnostics);
   if (!files) return EXIT.failure;
   const source = files.find(({ path }) => sources.has(realPath(path)));
@@ -31,8 +26,7 @@ export async function build(
 
   if (check) {
     const stale = files.find((built) => !isCurrent(built));
-    const flags = `${dts ? " --dts" : ""}${runtime ? ` --runtime ${shellQuote(runtime)}` : ""}`;
-    const command = `wfc build ${shellQuote(file)} -o ${shellQuote(output)}${flags}`;
+    const command = ["wfc", "build", file, "-o", output, ...flagsOf(options)].map(shellQuote).join(" ");
     tell(
       stale
         ? `${stale.path} is ${existsSync(stale.path) ? "out of date" : "missing"}. Run: ${command}`
@@ -41,8 +35,14 @@ export async function build(
     return stale ? EXIT.failure : EXIT.success;
   }
   if (!writeFiles(files, output)) return EXIT.failure;
-  tell(`Built ${output} (${Math.ceil(statSync(output).size / 1024)} KB).`);
+  const bytes = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  tell(`Built ${output} (${Math.ceil(bytes / 1024)} KB).`);
   return EXIT.success;
+}
+
+/** The options as they are typed. */
+function flagsOf(options: BuildFileOptions): string[] {
+  return Object.entries(options).flatMap(([name, value]) => (value === true ? `--${name}` : [`--${name}`, value]));
 }
 
 /** Git may have checked the file out with other line ends. */

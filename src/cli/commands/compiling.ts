@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { TARGETS } from "../../codegen/targets.js";
 import { WRITERS } from "../../frontends/writers.js";
 import type { BuildOptions } from "../build.js";
 import type { CheckOptions } from "../check.js";
@@ -12,6 +13,9 @@ export const compiling: Declare = (wfc, finish) => {
     .argument("<file>", "the workflow")
     .option("-o, --output <file>", "a .mjs script, or a .ts program (default: the workflow's name with .mjs)")
     .addOption(runtimeOption())
+    .addOption(
+      new Option("--target <name>", "where it is to run, if not as a plain script").choices(Object.keys(TARGETS)),
+    )
     .option("--dts", "also write the script's type declarations")
     .option("--check", "write nothing, and fail if the output is out of date")
     .action(async (file: string, options: BuildOptions) =>

@@ -1,0 +1,26 @@
+import type { Target } from "../target.js";
+
+export const script: Target = {
+  defaultOutput: (stem) => `${stem}.mjs`,
+
+  refuse: (out) =>
+    !/\.(mjs|m?ts)$/i.test(out) || /\.d\.m?ts$/i.test(out)
+      ? `The output must end in .mjs for a script, or in .ts for the TypeScript program, but is ${out}.`
+      : undefined,
+
+  check(subject, diagnostics, out) {
+    if ("authored" in subject && /\.m?ts$/i.test(out)) {
+      diagnostics.add("cannot-build", subject.start, {
+        what: "a TypeScript program from a flow, which is one already",
+        help: "Name an output that ends in `.mjs`.",
+      });
+    }
+  },
+
+  async files(subject, out, options) {
+    const { generate, generateAuthored } = await import("../generate.js");
+    return "authored" in subject
+      ? generateAuthored(subject.authored, out, options)
+      : generate(subject.workflow, subject.analyses, out, options);
+  },
+};

@@ -1,0 +1,24 @@
+import type { Analyses } from "../check/analysis.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { Span } from "../ir/source.js";
+import type { Workflow } from "../ir/workflow.js";
+import type { AuthoredProgram, OutputFile } from "./generate.js";
+
+/** A workflow without errors: its IR, or else the code that it is written as. `start` is the top of its file. */
+export type Subject = { start: Span } & ({ workflow: Workflow; analyses: Analyses } | { authored: AuthoredProgram });
+
+export interface TargetOptions {
+  dts?: boolean;
+}
+
+/** Somewhere that a workflow can run. Its module is loaded only when it is chosen. */
+export interface Target {
+  /** For a workflow whose file, or folder, is named `stem`. */
+  defaultOutput(stem: string): string;
+  /** What is wrong with the call, if anything, as a sentence. */
+  refuse(out: string, options: TargetOptions): string | undefined;
+  /** Reports what the workflow uses and the target cannot support. */
+  check(subject: Subject, diagnostics: Diagnostics, out: string, options: TargetOptions): void;
+  /** Called only if there are no errors. Writes nothing. */
+  files(subject: Subject, out: string, options: TargetOptions): Promise<OutputFile[]>;
+}
