@@ -37,6 +37,9 @@ const lazyBundles: Plugin = {
     bundler.onLoad({ filter: /./, namespace: "bundle" }, ({ path }) => ({
       contents: `module.exports = loadBundle(__dirname + "/${path}.bundle");`,
     }));
+    bundler.onLoad({ filter: /src\/import-module\.ts$/ }, () => ({
+      contents: "export const importModule = nativeImport;",
+    }));
     // json-schema-to-typescript loads Prettier even when it is told not to format.
     bundler.onResolve({ filter: /^prettier$/ }, ({ path }) => ({ path, namespace: "unused" }));
     bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));

@@ -16,6 +16,7 @@ export interface Checked {
   /** The real paths of the workflow and of all that it includes. */
   sources: ReadonlySet<string>;
   included: Loader["included"];
+  consulted: Loader["consulted"];
   /** Absent if there are errors, and for a workflow that is written as code. */
   typed?: { workflow: Workflow; analyses: Analyses };
 }
@@ -41,7 +42,13 @@ async function compileCode(path: string, { isBuilding = false } = {}): Promise<B
   const loader = new Loader(new Diagnostics());
   const { compileFlow } = await import("./frontends/relayflows/typescript/compile-flow.js");
   const subject = await compileFlow(path, loader, isBuilding);
-  return { diagnostics: loader.diagnostics, sources: loader.files, included: loader.included, subject };
+  return {
+    diagnostics: loader.diagnostics,
+    sources: loader.files,
+    included: loader.included,
+    consulted: loader.consulted,
+    subject,
+  };
 }
 
 export async function checkFile(path: string, { prepare }: CheckFileOptions = {}): Promise<Checked> {
@@ -55,6 +62,7 @@ export async function checkFile(path: string, { prepare }: CheckFileOptions = {}
     diagnostics,
     sources: loader.files,
     included: loader.included,
+    consulted: loader.consulted,
     typed: workflow && analyses && !diagnostics.hasErrors ? { workflow, analyses } : undefined,
   };
 }

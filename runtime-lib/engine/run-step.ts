@@ -24,8 +24,9 @@ export async function runStep<T>(
     session.yieldedAt = Date.now();
   }
   frame.signal.throwIfAborted();
-  const action = describeSafely(describe);
-  const options = withInherited(own, frame, action);
+  const described = describeSafely(describe);
+  const work = { action: described, options: withInherited(own, frame, described) };
+  const { action, options } = session.host?.adapt(path, work) ?? work;
   try {
     return await ("enter" in action
       ? runGroup(new Step(scope, path, action, options, tolerant))

@@ -94,13 +94,14 @@ export class Scope {
 
   /** Reads a file for the step `id`. A resume sees the same text, whatever later steps did to the file. */
   file(id: string, name: string): string {
-    const { journal, environment } = this.session;
+    const { journal, environment, host } = this.session;
     const [path, file] = [this.pathOf(id), environment.secrets.redact(name)];
     const recorded = journal.history.reads.get(path)?.get(file);
     if (recorded !== undefined) return text(journal.unpack(recorded));
     let content: string;
     try {
-      content = readText(resolve(environment.cwd, name));
+      const fromDisk = () => readText(resolve(environment.cwd, name));
+      content = host?.read ? host.read(path, file, fromDisk) : fromDisk();
     } catch (error) {
       throw argumentError(`Cannot read ${file}: ${messageOf(error)}`);
     }

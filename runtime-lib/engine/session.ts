@@ -11,12 +11,14 @@ import { gateAt, standingAnswer } from "./answer-rules.js";
 import { Answers, type Asker } from "./answers.js";
 import { sharedController } from "./deadline.js";
 import type { Facility } from "./facility.js";
+import type { Host } from "./host.js";
 
-/** The person watching, if there is one. */
+/** Who is there as the run goes: a person who watches, and a host in the world's place. */
 export interface Audience {
   display?: Display;
   verbosity?: Verbosity;
   asker?: Asker;
+  host?: Host;
 }
 
 /** One process's turn at a run. */
@@ -34,6 +36,7 @@ export interface Session {
   keep: readonly string[];
   selection: Pick<RunOptions, "skip" | "only">;
   facilities: Facility<never>[];
+  host?: Host;
   /** Results of steps that were done before the run began, by path. */
   seeds?: ReadonlyMap<string, unknown>;
   /** The folder for files that steps hand to one another. */
@@ -49,7 +52,7 @@ export function openSession(
   meta: Meta,
   inputs: unknown,
   options: RunOptions,
-  { display, verbosity, asker }: Audience,
+  { display, verbosity, asker, host }: Audience,
   run: Pick<Session, "id" | "journal" | "environment" | "donor" | "facilities" | "seeds">,
 ): Session {
   const { journal } = run;
@@ -81,6 +84,7 @@ export function openSession(
   return {
     ...run,
     seeds: new Map(journal.unpack(history.header?.seeds) as [string, unknown][] | undefined),
+    host,
     progress,
     answers: new Answers(new Map(given), journal, secrets, progress, asker),
     controller: sharedController(),

@@ -4,4 +4,4 @@ export { agentCall } from "./calls/agent.js";
 export { llmCall } from "./calls/llm.js";
 export { compileGlob } from "./globs.js";
 export { compileSchema } from "./schemas.js";
-export { flowScript } from "./script.js";
+export { flowControls, flowScript } from "./script.js";

@@ -2,6 +2,7 @@ import type { RunOptions, RunResult } from "../api.js";
 import { execute } from "../engine/execute.js";
 import type { Facility } from "../engine/facility.js";
 import { Waiting } from "../errors.js";
+import { type Controls, controlsOf } from "../script/controls.js";
 import { isMain, start } from "../script/main.js";
 import { type Meta, type Workflow, workflow } from "../workflow.js";
 import type { Verdict } from "./calls/done.js";
@@ -27,13 +28,21 @@ type Run = (input?: unknown, options?: RunOptions) => Promise<RunResult<Verdict>
 
 /** Gives the script's `run`, and starts the flow if the module at `url` is the one that Node was started with. */
 export function flowScript(program: FlowProgram, url: string): Run {
-  if (isMain(url)) {
-    if (process.argv.includes("--json")) divertStdout();
-    const facilities = () => [...program.facilities(), flushingOutput];
-    start(workflowOf({ ...program, facilities }, watchForFaults()));
-  }
+  if (isMain(url)) start(asCommand(program));
   return async (input, options) =>
     execute(await workflowOf(program), input === undefined ? undefined : { input }, options);
+}
+
+export const flowControls = (program: FlowProgram): Controls =>
+  controlsOf(
+    () => workflowOf(program),
+    () => asCommand(program),
+  );
+
+function asCommand(program: FlowProgram): Promise<Workflow<Inputs, Verdict>> {
+  if (process.argv.includes("--json")) divertStdout();
+  const facilities = () => [...program.facilities(), flushingOutput];
+  return workflowOf({ ...program, facilities }, watchForFaults());
 }
 
 async function workflowOf(program: FlowProgram, fault?: AbortSignal): Promise<Workflow<Inputs, Verdict>> {

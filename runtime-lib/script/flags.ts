@@ -33,6 +33,7 @@ const YIELDING_FLAGS = {
   "semi-verbose": { help: "Show what agents say." },
   version: {},
   "skip-update-check": {},
+  force: {},
 } satisfies Record<string, Flag>;
 
 export type FlagName = keyof typeof FLAGS | keyof typeof YIELDING_FLAGS;

@@ -1,8 +1,9 @@
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { RunResult } from "../api.js";
+import type { RunOptions, RunResult } from "../api.js";
 import { execute } from "../engine/execute.js";
+import type { Host } from "../engine/host.js";
 import type { Audience } from "../engine/session.js";
 import { messageOf, Refusal } from "../errors.js";
 import { printable } from "../progress/format.js";
@@ -19,6 +20,15 @@ const SIGNAL_EXIT = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 type Loadable<Inputs, Outputs> = Workflow<Inputs, Outputs> | Promise<Workflow<Inputs, Outputs>>;
 
+export interface Launch {
+  args: string[];
+  /** What the user typed before `args`. */
+  command: string;
+  host?: Host;
+  /** Sees how the run has ended. An exit code from it takes the place of the usual report. */
+  conclude?(result: RunResult<unknown>, options: RunOptions): number | undefined;
+}
+
 /** Runs the workflow as a command, if the module at `url` is the one that Node was started with. */
 export function startIfMain<Inputs, Outputs>(workflow: Workflow<Inputs, Outputs>, url: string): void {
   if (isMain(url)) start(workflow);
@@ -31,13 +41,7 @@ export function start<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>): voi
   const script = process.argv[1] ?? "";
   const shortPath = relative("", script);
   const command = `node ${shellQuote(shortPath.startsWith("../..") ? script : shortPath)}`;
-  main(workflow, process.argv.slice(2), command).then(
-    (code) => process.exit(code),
-    (error: unknown) => {
-      writeLine(STDERR, printable(messageOf(error)));
-      process.exit(error instanceof Refusal ? EXIT.refused : EXIT.failed);
-    },
-  );
+  main(workflow, { args: process.argv.slice(2), command }).then((code) => process.exit(code));
 }
 
 function isSameFile(a: string, b: string): boolean {
@@ -48,12 +52,20 @@ function isSameFile(a: string, b: string): boolean {
   }
 }
 
-async function main<Inputs, Outputs>(
-  loadable: Loadable<Inputs, Outputs>,
-  args: string[],
-  command: string,
+/** Gives the exit code. */
+export async function main<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>, launch: Launch): Promise<number> {
+  try {
+    return await runCommandLine(await workflow, launch);
+  } catch (error) {
+    writeLine(STDERR, printable(messageOf(error)));
+    return error instanceof Refusal ? EXIT.refused : EXIT.failed;
+  }
+}
+
+async function runCommandLine<Inputs, Outputs>(
+  workflow: Workflow<Inputs, Outputs>,
+  { args, command, host, conclude }: Launch,
 ): Promise<number> {
-  const workflow = await loadable;
   const invocation = parseArguments(args, workflow.meta);
   const { inputs, options, json } = invocation;
   if (invocation.show) {
@@ -79,8 +91,10 @@ async function main<Inputs, Outputs>(
     workflow,
     inputs,
     { ...options, signal: controller.signal },
-    await audienceFor(invocation),
+    { ...(await audienceFor(invocation)), host },
   );
+  const verdict = conclude?.(result, options);
+  if (verdict !== undefined) return verdict;
 
   if (json || result.status === "success") writeLine(STDOUT, JSON.stringify(json ? result : result.outputs, null, 2));
   if (result.status !== "success") {

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
+import { importModule } from "../import-module.js";
 
 const loaded = new Map<string, { script: Script; exports: unknown }>();
 
@@ -17,13 +18,22 @@ export function loadBundle(file: string): unknown {
   const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData: readCache(file) });
   const module = { exports: {} };
   const evaluate = script.runInThisContext();
-  evaluate(module, module.exports, createRequire(file), file, dirname(file), pathToFileURL(file).href, loadBundle);
+  evaluate(
+    module,
+    module.exports,
+    createRequire(file),
+    file,
+    dirname(file),
+    pathToFileURL(file).href,
+    loadBundle,
+    importModule,
+  );
   loaded.set(file, { script, exports: module.exports });
   return module.exports;
 }
 
 /** The parameters that the build wraps each bundle in, in the order that `loadBundle` passes them. */
-export const BUNDLE_PARAMETERS = "module, exports, require, __filename, __dirname, bundleUrl, loadBundle";
+export const BUNDLE_PARAMETERS = "module, exports, require, __filename, __dirname, bundleUrl, loadBundle, nativeImport";
 
 /** For the build, after it has run the commands once: the caches then hold the functions that these use. */
 export function saveCodeCaches(): void {

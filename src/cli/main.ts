@@ -3,11 +3,13 @@ import { messageOf } from "../../runtime-lib/errors.js";
 import { packageVersion } from "../package-root.js";
 import { compiling } from "./commands/compiling.js";
 import { inspecting } from "./commands/inspecting.js";
+import { running } from "./commands/running.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 // biome-ignore format: one a line
 const COMMANDS = [
   compiling,
+  running,
   inspecting,
 ];
 
@@ -26,6 +28,8 @@ export async function main(args: string[]): Promise<number> {
   });
 
   for (const declare of COMMANDS) declare(wfc, finish);
+  // A `--version` after a command is the workflow's. Set last, so that the commands do not inherit it.
+  wfc.enablePositionalOptions();
 
   try {
     await wfc.parseAsync(args, { from: "user" });

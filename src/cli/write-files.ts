@@ -1,27 +1,15 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import type { OutputFile } from "../codegen/generate.js";
-import { realPath } from "../frontends/loader.js";
+import { replaceFiles } from "../replace-files.js";
 import { tell } from "./output.js";
 
-/** All files are written in full before any takes the place of an old one. A failure is told, as one of `output`. */
+/** A failure is told, as one of `output`. */
 export function writeFiles(files: OutputFile[], output: string): boolean {
-  const staged = files.map(({ path, text }) => {
-    const target = realPath(path);
-    return { target, text, temporary: join(dirname(target), `.${basename(target)}.${process.pid}.tmp`) };
-  });
   try {
-    for (const { target, text, temporary } of staged) {
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(temporary, text, { mode: text.startsWith("#!") ? 0o777 : 0o666 });
-    }
-    for (const { target, temporary } of staged) renameSync(temporary, target);
+    replaceFiles(files);
     return true;
   } catch (error) {
     tell(`Cannot write ${output}: ${messageOf(error)}`);
     return false;
-  } finally {
-    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
   }
 }

@@ -5,6 +5,7 @@ import { writeProgram } from "./program/program.js";
 import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
 import { declareRun, scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
+import type { TargetOptions } from "./target.js";
 import { compileValidators } from "./validators.js";
 
 export { priceOf } from "./prices.js";
@@ -22,7 +23,7 @@ export async function generate(
   workflow: Workflow,
   analyses: Analyses,
   out: string,
-  { dts = false } = {},
+  { dts, hosting }: TargetOptions = {},
 ): Promise<OutputFile[]> {
   const stem = stemOf(out);
   if (/\.m?ts$/i.test(out)) {
@@ -36,8 +37,11 @@ export async function generate(
       source,
     ];
   }
-  const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE);
-  const script = { path: out, text: await bundleScript(program.typescript, compileValidators(program.validators)) };
+  const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE, { hosting });
+  const script = {
+    path: out,
+    text: await bundleScript(program.typescript, compileValidators(program.validators), { hosting }),
+  };
   return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
 }
 
@@ -45,8 +49,8 @@ export async function generate(
 export async function generateAuthored(
   program: AuthoredProgram,
   out: string,
-  { dts = false } = {},
+  { dts, hosting }: TargetOptions = {},
 ): Promise<OutputFile[]> {
-  const script = { path: out, text: await bundleAuthored(program) };
+  const script = { path: out, text: await bundleAuthored(program, { hosting }) };
   return dts ? [{ path: `${stemOf(out)}.d.mts`, text: await declareRun(program.types, true) }, script] : [script];
 }

@@ -7,7 +7,12 @@ import type { AuthoredProgram, OutputFile } from "./generate.js";
 /** A workflow without errors: its IR, or else the code that it is written as. `start` is the top of its file. */
 export type Subject = { start: Span } & ({ workflow: Workflow; analyses: Analyses } | { authored: AuthoredProgram });
 
+/** What `wfc` itself builds a script for: to `run` it, or to `rehearse` it with values that are not known yet. */
+export type Hosting = "run" | "rehearse";
+
 export interface TargetOptions {
+  /** The script then exports its `controls`. */
+  hosting?: Hosting;
   dts?: boolean;
 }
 

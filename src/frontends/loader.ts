@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
@@ -17,14 +17,23 @@ export class Loader {
   /** The real paths of all files read so far. */
   readonly files = new Set<string>();
 
+  /** The paths, as they were named, on which the result depends: files and folders read, and those only looked for. */
+  readonly consulted = { read: new Set<string>(), sought: new Map<string, boolean>() };
+
   /** The path of each included file, by the place that names it. */
   readonly included = new Map<Span, string>();
 
   constructor(readonly diagnostics: Diagnostics) {}
 
   workflow(path: string, namedAt?: Span, read = readAny): Workflow | undefined {
-    return this.include(workflowOfFolder(path) ?? path, namedAt, read);
+    return this.include(workflowOfFolder(path, this.exists) ?? path, namedAt, read);
   }
+
+  exists = (path: string): boolean => {
+    const isThere = existsSync(path);
+    this.consulted.sought.set(path, isThere);
+    return isThere;
+  };
 
   text(path: string, namedAt: Span): string | undefined {
     return this.include(path, namedAt, wholeText);
@@ -33,6 +42,7 @@ export class Loader {
   /** Gives what `read` makes of the file. */
   include<T>(path: string, namedAt: Span | undefined, read: Reader<T>): T | undefined {
     if (namedAt) this.included.set(namedAt, path);
+    this.consulted.read.add(path);
     const key = realPath(path);
     const results = this.results.get(read) ?? new Map<string, unknown>();
     this.results.set(read, results);

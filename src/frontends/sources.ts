@@ -9,8 +9,8 @@ import { LIMITS } from "../limits.js";
 import { WORKFLOW_FILES } from "./flowai/project.js";
 
 /** The workflow file that a folder stands for, if `path` is such a folder. */
-export function workflowOfFolder(path: string): string | undefined {
-  return WORKFLOW_FILES.map((name) => join(path, name)).find((file) => existsSync(file));
+export function workflowOfFolder(path: string, exists: (path: string) => boolean = existsSync): string | undefined {
+  return WORKFLOW_FILES.map((name) => join(path, name)).find((file) => exists(file));
 }
 
 /** A path that `source` names, as the user would name it. */

@@ -4,7 +4,8 @@ import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY, identityOf, type Type } from "../../ir/types.js";
 import { withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
-import { call, object, optionalLiteral } from "./code.js";
+import type { Hosting } from "../target.js";
+import { arrow, call, object, optionalLiteral } from "./code.js";
 import { emitFacilities } from "./facilities.js";
 import { declareTypes } from "./interfaces.js";
 import { emitMeta, emitSignature } from "./meta.js";
@@ -27,7 +28,7 @@ export async function writeProgram(
   root: Workflow,
   analyses: Analyses,
   validatorsModule: string,
-  { isForPeople = false } = {},
+  { isForPeople = false, hosting }: { isForPeople?: boolean; hosting?: Hosting } = {},
 ): Promise<Program> {
   const module = new ProgramModule(isForPeople);
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
@@ -76,6 +77,7 @@ export async function writeProgram(
       statements: `return ${call(module.use("execute"), main, "inputs", "options")};`,
     },
     `\n${call(module.use("startIfMain"), main, "import.meta.url")};`,
+    ...(hosting ? [`export const controls = ${call(module.use("controlsOf"), arrow("", main))};`] : []),
   ];
   const types = await declareTypes(module.types);
   const statements = [

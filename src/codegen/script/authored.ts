@@ -2,11 +2,14 @@
 import { build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import { BANNER } from "../program/program.js";
+import type { TargetOptions } from "../target.js";
 import { AUTHORED_CODE } from "./options.js";
 
 export interface AuthoredProgram {
   /** A module that exports `run`. */
   entry: string;
+  /** An expression of that module, which gives the script's `Controls`. */
+  controls: string;
   /** The files behind the names that it, or the author's code, imports. No path gets into the script. */
   modules: Record<string, string>;
   /** Declares `Inputs` and `Outputs`. */
@@ -27,7 +30,10 @@ const requiredByRuntime: Plugin = {
   },
 };
 
-export async function bundleAuthored({ entry, modules }: AuthoredProgram): Promise<string> {
+export async function bundleAuthored(
+  { entry, controls, modules }: AuthoredProgram,
+  { hosting }: TargetOptions = {},
+): Promise<string> {
   const root = inPackage();
   const banner = [
     "#!/usr/bin/env node",
@@ -38,7 +44,7 @@ export async function bundleAuthored({ entry, modules }: AuthoredProgram): Promi
   const { outputFiles } = await build({
     ...AUTHORED_CODE,
     absWorkingDir: root,
-    stdin: { contents: entry, resolveDir: root },
+    stdin: { contents: hosting ? `${entry}\nexport const controls = ${controls};` : entry, resolveDir: root },
     alias: modules,
     banner: { js: banner.join("\n") },
     plugins: [requiredByRuntime],

@@ -1,6 +1,7 @@
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
+import type { TargetOptions } from "../target.js";
 import { COMMON } from "./options.js";
 import { slimSdks } from "./slim-sdks.js";
 
@@ -23,10 +24,13 @@ const WRAPPER = {
       "const wfcScriptUrl = import.meta.url, require = wfcCreateRequire(wfcScriptUrl);",
     ].join("\n"),
   },
-  footer: { js: "export const run = wfcScript.run;" },
 } satisfies BuildOptions;
 
-export async function bundleScript(program: string, validators: string): Promise<string> {
+export async function bundleScript(
+  program: string,
+  validators: string,
+  { hosting }: TargetOptions = {},
+): Promise<string> {
   const root = inPackage();
   const validatorsModule: Plugin = {
     name: "validators",
@@ -38,6 +42,11 @@ export async function bundleScript(program: string, validators: string): Promise
   const { outputFiles } = await build({
     ...COMMON,
     ...WRAPPER,
+    footer: {
+      js: (hosting ? ["run", "controls"] : ["run"])
+        .map((name) => `export const ${name} = wfcScript.${name};`)
+        .join("\n"),
+    },
     absWorkingDir: root,
     stdin: { contents: program, loader: "ts", resolveDir: root },
     alias: { [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },

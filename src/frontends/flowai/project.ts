@@ -33,7 +33,7 @@ export class Project {
   }
 
   has(path: string): boolean {
-    return existsSync(this.locate(path));
+    return this.loader.exists(this.locate(path));
   }
 
   /** Gives a file's text, or reports why not. */

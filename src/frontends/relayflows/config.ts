@@ -40,7 +40,7 @@ const ADAPTERS = new Map([
 
 /** The nearest `flows.json` above `source` is the whole configuration: it hides those further up. */
 export function readConfig(source: Source, loader: Loader): Config {
-  const folder = folderWith(CONFIG_FILE, source);
+  const folder = folderWith(CONFIG_FILE, source, loader.exists);
   if (folder === undefined) return { executors: [] };
   const path = join(isAbsolute(source.path) ? folder : relative(".", folder), CONFIG_FILE);
   return loader.include(path, startOf(source), readFile) ?? { executors: [], hasGaps: true };
@@ -76,9 +76,9 @@ const readFile: Reader<Config> = (source, { diagnostics }) => {
   };
 };
 
-export function folderWith(entry: string, source: Source): string | undefined {
+export function folderWith(entry: string, source: Source, exists: Loader["exists"] = existsSync): string | undefined {
   for (let folder = resolve(dirname(source.path)); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, entry))) return folder;
+    if (exists(join(folder, entry))) return folder;
     if (folder === dirname(folder)) return undefined;
   }
 }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { Diagnostics } from "../../diagnostics/diagnostics.js";
 import {
   type Command,
@@ -151,7 +150,7 @@ export class ValueReader {
     if (expression.kind !== "file" || expression.path.kind !== "literal") return;
     const { value, span } = expression.path;
     const path = besideSource(span.source, String(value));
-    if (existsSync(path)) expression.content = this.loader.text(path, span);
+    if (this.loader.exists(path)) expression.content = this.loader.text(path, span);
     else this.loader.diagnostics.add("file-read-at-run-time", span, { path: String(value) });
   }
 }

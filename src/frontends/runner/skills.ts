@@ -20,7 +20,7 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
       found: `\`${name}\``,
       help: "Write the name alone, without `/` or `..`.",
     });
-  const folder = join(projectRoot(workflow), "skills");
+  const folder = join(projectRoot(workflow, loader.exists), "skills");
   const path = join(folder, name, "SKILL.md");
   if (!existsSync(path)) {
     const help = suggest(name, skillsIn(folder), "Add the file, or remove `skill`.");
@@ -32,10 +32,10 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
 }
 
 /** The parent of `workflows/`. A file that is elsewhere has its skills beside it. */
-export function projectRoot({ path }: Pick<Source, "path">): string {
+export function projectRoot({ path }: Pick<Source, "path">, exists: Loader["exists"] = existsSync): string {
   const folder = dirname(path);
   const depth = resolve(folder).split(sep).reverse().indexOf("workflows") + 1;
-  const isOwnRoot = depth !== 1 && existsSync(join(folder, "skills"));
+  const isOwnRoot = depth !== 1 && exists(join(folder, "skills"));
   return isOwnRoot ? folder : join(folder, "../".repeat(depth));
 }
 

@@ -75,13 +75,15 @@ export function programOf(root: Outline, code: string, priceOf: PriceOf): Author
   return {
     entry: `
       import * as runtime from ${json(RUNTIME)};
-      export const run = runtime.flowScript({
+      const program = {
         root: ${emitFile(root)},
         kit: { ${[...parts, `prices: ${record(prices)}`].join(", ")} },
         meta: ${json({ programs, plan: planOf(root), compiler: packageVersion() })},
         asks: ${spells("human")},
         facilities: () => [${facilities.join(", ")}],
-      }, import.meta.url);`,
+      };
+      export const run = runtime.flowScript(program, import.meta.url);`,
+    controls: "runtime.flowControls(program)",
     modules: {
       ...surfaceAlias(),
       ...Object.fromEntries(flows.map((flow) => [moduleOf(flow), resolve(flow.source.path)])),

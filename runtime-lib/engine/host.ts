@@ -1,0 +1,13 @@
+import type { Action, StepOptions } from "./action.js";
+
+export interface Work<T> {
+  action: Action<T>;
+  options: StepOptions<T>;
+}
+
+/** Stands between a program and the world, as for a test or a dry run. The engine treats what it gives as the step. */
+export interface Host {
+  adapt<T>(path: string, work: Work<T>): Work<T>;
+  /** The text of a file that the step at `path` reads. `fromDisk` gives the real one. */
+  read?(path: string, name: string, fromDisk: () => string): string;
+}

@@ -1,0 +1,27 @@
+// What the `wfc` command holds a script by. Only the scripts in its cache export this.
+import { execute } from "../engine/execute.js";
+import { Refusal, StepError, Waiting } from "../errors.js";
+import type { Workflow } from "../workflow.js";
+import { type Launch, main } from "./main.js";
+
+export interface Controls {
+  workflow(): Promise<Workflow<unknown, unknown>>;
+  execute: typeof execute;
+  /** Runs the script's command line, and gives the exit code. */
+  main(launch: Launch): Promise<number>;
+  /** The script has a runtime of its own, whose engine knows no other's errors. */
+  errors: { Refusal: typeof Refusal; StepError: typeof StepError; Waiting: typeof Waiting };
+}
+
+/** `asCommand` is for a workflow that is set up differently when it has the process to itself. */
+export function controlsOf<Inputs, Outputs>(
+  load: () => Workflow<Inputs, Outputs> | Promise<Workflow<Inputs, Outputs>>,
+  asCommand = load,
+): Controls {
+  return {
+    workflow: async () => (await load()) as Workflow<unknown, unknown>,
+    execute,
+    main: (launch) => main(asCommand(), launch),
+    errors: { Refusal, StepError, Waiting },
+  };
+}

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import type { RunCommandOptions } from "../run.js";
+import type { Declare } from "./declare.js";
+
+/** A command that hands the flags that it does not know to the workflow's script. */
+export function passingFlagsOn(command: Command): Command {
+  return command
+    .argument("<file>", "the workflow")
+    .argument("[flags...]", "the script's flags, such as --input; with a file, --help lists them")
+    .option("--runtime <module>", "a module with custom tools, providers and hooks")
+    .helpOption(false)
+    .allowUnknownOption()
+    .hook("preAction", () => {
+      const [first = ""] = command.args;
+      if (first === "--help" || first === "-h") command.help();
+      if (first.startsWith("-")) command.error(`error: name the workflow first, before ${first}`);
+    });
+}
+
+export const running: Declare = (wfc, finish) => {
+  const declare = (name: string, description: string) =>
+    passingFlagsOn(wfc.command(name).description(description)).option(
+      "--record-fixture <file>",
+      "write the run as a fixture for `wfc test`",
+    );
+  const run = async (file: string, flags: string[], options: RunCommandOptions) =>
+    finish(await (await import("../run.js")).run(file, flags, options));
+
+  declare("run", "build a workflow into a cache, and run it").action(run);
+  declare("resume", "continue a workflow's latest run, or the one whose ID follows the file").action(
+    (file: string, flags: string[], options: RunCommandOptions) => run(file, ["--resume", ...flags], options),
+  );
+};
