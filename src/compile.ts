@@ -6,7 +6,7 @@ import type { OutputFile } from "./codegen/generate.js";
 import type { Subject, TargetOptions } from "./codegen/target.js";
 import { DEFAULT_TARGET, TARGETS, type TargetName } from "./codegen/targets.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
-import { Loader } from "./frontends/loader.js";
+import { Loader, type ReadFile } from "./frontends/loader.js";
 import { isCodeFile, readAny } from "./frontends/read-any.js";
 import { type Source, startOf } from "./ir/source.js";
 import type { Workflow } from "./ir/workflow.js";
@@ -24,6 +24,8 @@ export interface Checked {
 export interface CompileOptions {
   /** The path of a runtime module: the author's own tools, providers and hooks. */
   runtime?: string;
+  /** In place of the disk, for a text that is not saved, or to keep some files from being read. */
+  readFile?: ReadFile;
 }
 
 interface CheckFileOptions extends CompileOptions {
@@ -38,8 +40,12 @@ export interface BuildFileOptions extends CompileOptions, TargetOptions {
 type Buildable = Checked & { subject?: Subject };
 
 /** A workflow that is written as code has no IR. */
-async function compileCode(path: string, { isBuilding = false } = {}): Promise<Buildable> {
-  const loader = new Loader(new Diagnostics());
+async function compileCode(
+  path: string,
+  readFile: ReadFile | undefined,
+  { isBuilding = false } = {},
+): Promise<Buildable> {
+  const loader = new Loader(new Diagnostics(), readFile);
   const { compileFlow } = await import("./frontends/relayflows/typescript/compile-flow.js");
   const subject = await compileFlow(path, loader, isBuilding);
   return {
@@ -51,10 +57,10 @@ async function compileCode(path: string, { isBuilding = false } = {}): Promise<B
   };
 }
 
-export async function checkFile(path: string, { prepare }: CheckFileOptions = {}): Promise<Checked> {
-  if (isCodeFile(path) && !prepare) return compileCode(path);
+export async function checkFile(path: string, { prepare, readFile }: CheckFileOptions = {}): Promise<Checked> {
+  if (isCodeFile(path) && !prepare) return compileCode(path, readFile);
   const diagnostics = new Diagnostics();
-  const loader = new Loader(diagnostics);
+  const loader = new Loader(diagnostics, readFile);
   const read = prepare && ((source: Source) => readAny(prepare(source), loader));
   const workflow = loader.workflow(path, undefined, read);
   const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
@@ -67,9 +73,9 @@ export async function checkFile(path: string, { prepare }: CheckFileOptions = {}
   };
 }
 
-async function checkForBuild(path: string, { runtime }: CompileOptions): Promise<Buildable> {
-  if (isCodeFile(path)) return compileCode(path, { isBuilding: true });
-  const checked = await checkFile(path, { runtime });
+async function checkForBuild(path: string, { runtime, readFile }: CompileOptions): Promise<Buildable> {
+  if (isCodeFile(path)) return compileCode(path, readFile, { isBuilding: true });
+  const checked = await checkFile(path, { runtime, readFile });
   const { typed, diagnostics } = checked;
   if (!typed) return checked;
   checkBuildable(typed.workflow, diagnostics);

@@ -1,6 +1,6 @@
 // `wfc import`: text → IR → text in another format.
 import { basename } from "node:path";
-import { checkFile } from "./compile.js";
+import { type CompileOptions, checkFile } from "./compile.js";
 import type { Diagnostics } from "./diagnostics/diagnostics.js";
 import { positionOf } from "./diagnostics/position.js";
 import { commentsOf } from "./frontends/comments.js";
@@ -20,9 +20,12 @@ export async function convertFile(
   path: string,
   writer: Writer,
   out: string,
-  { lossy = false } = {},
+  { lossy = false, ...options }: CompileOptions & { lossy?: boolean } = {},
 ): Promise<Converted> {
-  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), { prepare: adoptPlainSkill });
+  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), {
+    ...options,
+    prepare: adoptPlainSkill,
+  });
   if (!typed) return { diagnostics, sources };
   const { workflow } = typed;
 

@@ -8,6 +8,9 @@ import { readSource, workflowOfFolder } from "./sources.js";
 
 export type Reader<T> = (source: Source, loader: Loader) => T | undefined;
 
+/** Where a loader gets its files from. */
+export type ReadFile = typeof readSource;
+
 const wholeText: Reader<string> = ({ text }) => text;
 
 /** Reads a workflow and the files that it includes, each once, and none that leads back to itself. */
@@ -23,7 +26,10 @@ export class Loader {
   /** The path of each included file, by the place that names it. */
   readonly included = new Map<Span, string>();
 
-  constructor(readonly diagnostics: Diagnostics) {}
+  constructor(
+    readonly diagnostics: Diagnostics,
+    private readonly readFile: ReadFile = readSource,
+  ) {}
 
   workflow(path: string, namedAt?: Span, read = readAny): Workflow | undefined {
     return this.include(workflowOfFolder(path, this.exists) ?? path, namedAt, read);
@@ -59,7 +65,7 @@ export class Loader {
         what: `more than ${LIMITS.includeDepth} imports or calls, one through another`,
       });
     }
-    const source = readSource(path, this.diagnostics, namedAt);
+    const source = this.readFile(path, this.diagnostics, namedAt);
     if (!source) return undefined;
     this.files.add(key);
     this.open.push({ key, path, read });
