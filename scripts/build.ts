@@ -1,11 +1,13 @@
 // Builds dist/: the runtime that scripts are bundled from, and the `wfc` command.
+
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { compilerPath, LIBRARY_FILE } from "../src/check/transforms/compiler.js";
 import { BUNDLE_PARAMETERS, loadBundle, saveCodeCaches } from "../src/cli/bundles.js";
+import { jsonSchemas } from "../src/frontends/json-schemas.js";
 import { inPackage } from "../src/package-root.js";
 
 /** Each of these is a bundle of its own, so that a command reads only what it uses. */
@@ -92,6 +94,11 @@ function writeJavaScriptLibrary(): void {
   writeFileSync(inPackage("dist", LIBRARY_FILE), [...texts.values()].map(asScript).join(""));
 }
 
+function writeJsonSchemas(): void {
+  mkdirSync(inPackage("dist", "schemas"));
+  for (const [name, text] of jsonSchemas()) writeFileSync(inPackage("dist", "schemas", `${name}.json`), `${text}\n`);
+}
+
 async function warmCodeCaches(): Promise<void> {
   const { main } = loadBundle(inPackage("dist", "main.bundle")) as typeof import("../src/cli/main.js");
   const scratch = mkdtempSync(join(tmpdir(), "wfc-build-"));
@@ -108,5 +115,6 @@ async function warmCodeCaches(): Promise<void> {
 rmSync(inPackage("dist"), { recursive: true, force: true });
 execFileSync(compilerPath(), ["--project", inPackage("runtime-lib", "tsconfig.json")], { stdio: "inherit" });
 writeJavaScriptLibrary();
+writeJsonSchemas();
 await bundleCommand();
 await warmCodeCaches();

@@ -2,6 +2,7 @@ import type { Source, Span } from "../ir/source.js";
 import { LIMITS } from "../limits.js";
 import { CATALOGUE, type Code, type DetailsOf } from "./catalogue/index.js";
 import type { Severity } from "./define.js";
+import type { Mentions } from "./mentions.js";
 
 /** Another place that bears on a diagnostic. */
 export interface Note {
@@ -25,6 +26,9 @@ export class Diagnostics {
   private readonly files = new Map<string, number>();
   /** How many more there were than are kept. */
   omitted = 0;
+
+  /** Only an editor asks for `mentions`. With them, YAML and JSON that do not parse are read as far as they go. */
+  constructor(readonly mentions?: Mentions) {}
 
   /** A template that is used twice has its mistakes reported once. */
   add<C extends Code>(code: C, span: Span, details: DetailsOf<C>, note?: Note): void {

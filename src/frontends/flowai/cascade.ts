@@ -1,22 +1,10 @@
 // How an agent is run: set in `defaults`, and overridden by each loop around a node, and then by the node.
+
 import { type AgentAction, PERMISSION_MODES, type Setting } from "../../ir/agent.js";
 import type { Span } from "../../ir/source.js";
 import { isEmpty } from "../shared/tree.js";
+import { RUNTIMES } from "./keys.js";
 import type { Section } from "./section.js";
-
-export const CASCADING_KEYS = [
-  "runtime",
-  "runtime_args",
-  "permission_mode",
-  "model",
-  "effort",
-  "budget",
-  "allowed_tools",
-  "disallowed_tools",
-];
-
-export const RUNTIMES = ["claude", "opencode", "cursor", "codex"] as const;
-export const EFFORTS = ["minimal", "low", "medium", "high"];
 
 export type Runtime = (typeof RUNTIMES)[number];
 
@@ -37,7 +25,7 @@ export function readCascade(fields: Section | undefined, inherited: Cascade): Ca
   return {
     runtime: fields.has("runtime") ? fields.choice("runtime", RUNTIMES) : inherited.runtime,
     model: located(fields, "model", fields.given("model") && fields.string("model")) ?? inherited.model,
-    effort: located(fields, "effort", fields.choice("effort", EFFORTS)) ?? inherited.effort,
+    effort: located(fields, "effort", fields.choice("effort")) ?? inherited.effort,
     permissionMode:
       located(fields, "permission_mode", fields.choice("permission_mode", PERMISSION_MODES)) ??
       inherited.permissionMode,
@@ -62,13 +50,13 @@ function readFlags(fields: Section, inherited: Cascade["flags"]): Cascade["flags
 }
 
 function readBudget(owner: Section): Cascade["budget"] | undefined {
-  const fields = owner.section("budget", ["max_usd", "max_turns"]);
+  const fields = owner.section("budget");
   if (!fields) return undefined;
   const usd = fields.node("max_usd");
   const isPositive = usd?.kind === "scalar" && typeof usd.value === "number" && usd.value > 0;
   return {
     maxUsd: isPositive ? Number(usd.value) : usd && fields.reject("max_usd", usd, "a number above 0"),
-    maxTurns: located(fields, "max_turns", fields.number("max_turns", { min: 1 })),
+    maxTurns: located(fields, "max_turns", fields.number("max_turns")),
   };
 }
 

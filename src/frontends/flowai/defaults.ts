@@ -1,23 +1,10 @@
 import type { QuestionChannel, Setting } from "../../ir/agent.js";
 import type { SourceText } from "../../ir/source.js";
-import { CASCADING_KEYS, type Cascade, FALLBACK_CASCADE, readCascade } from "./cascade.js";
+import { type Cascade, FALLBACK_CASCADE, readCascade } from "./cascade.js";
+import { OBSOLETE } from "./keys.js";
 import type { Project } from "./project.js";
 import type { Section } from "./section.js";
-import { FALLBACK_SETTINGS, readSettings, SETTING_KEYS, type Settings } from "./settings.js";
-
-const KEYS = [
-  "worktree_disabled",
-  "max_parallel",
-  "prepare_command",
-  "on_failure_script",
-  "memory_paths",
-  "hitl",
-  ...CASCADING_KEYS,
-  ...SETTING_KEYS,
-];
-const HITL_KEYS = ["ask_script", "check_script", "artifact_source", "poll_interval", "timeout", "exclude_login"];
-
-export const OBSOLETE_AGENT_KEYS = { claude_args: "Give the flags in `runtime_args`, or set `permission_mode`." };
+import { FALLBACK_SETTINGS, readSettings, type Settings } from "./settings.js";
 
 export interface Defaults {
   /** Absent after a mistake. */
@@ -33,7 +20,7 @@ export interface Defaults {
 }
 
 export function readDefaults(top: Section, project: Project): Defaults {
-  const fields = top.section("defaults", KEYS, OBSOLETE_AGENT_KEYS);
+  const fields = top.section("defaults", OBSOLETE.defaults);
   const isDisabled = fields?.has("worktree_disabled") ? fields.boolean("worktree_disabled") : false;
   return {
     usesWorktree: isDisabled === undefined ? undefined : !isDisabled,
@@ -49,10 +36,7 @@ export function readDefaults(top: Section, project: Project): Defaults {
 }
 
 function readHitl(defaults: Section, project: Project): Defaults["hitl"] {
-  const fields = defaults.section("hitl", HITL_KEYS, {
-    issue_source: "Write `artifact_source`.",
-    bot_login: "Write `exclude_login`.",
-  });
+  const fields = defaults.section("hitl", OBSOLETE.hitl);
   if (!fields) return undefined;
   const script = (key: string, sample: string) => {
     const path = fields.requiredText(key, project.inFolder(sample));
@@ -64,7 +48,7 @@ function readHitl(defaults: Section, project: Project): Defaults["hitl"] {
     check: script("check_script", "scripts/hitl-check.sh"),
     excludeLogin: fields.text("exclude_login")?.value,
     pollMs: fields.seconds("poll_interval") ?? 60_000,
-    timeoutMs: fields.seconds("timeout", { min: 0.001 }) ?? 7_200_000,
+    timeoutMs: fields.seconds("timeout") ?? 7_200_000,
   };
   return { value, span: defaults.keySpan("hitl"), source: fields.text("artifact_source") };
 }

@@ -15,10 +15,7 @@ export function readLoop(scope: NodeScope, body: Step[]): Action {
   const judge = required("condition_node", "verify");
   const field = required("condition_field", "verdict");
   const exit = required("exit_value", "PASS");
-  const max = literal(
-    fields.number("max_iterations", { min: 1 }) ?? FALLBACK_ITERATIONS,
-    fields.keySpan("max_iterations"),
-  );
+  const max = literal(fields.number("max_iterations") ?? FALLBACK_ITERATIONS, fields.keySpan("max_iterations"));
   checkBodyIsOrdered(scope);
   const path = judge && field && verdictPath(scope, body, { judge, field, exit });
   if (!path || !exit) return { kind: "loop", steps: body, max };

@@ -9,7 +9,7 @@ import type { Context } from "./context.js";
 import { readLoop } from "./loop.js";
 import type { FlowNode } from "./outline.js";
 import { readRules } from "./rules.js";
-import { readSettings, SETTING_KEYS, type Settings } from "./settings.js";
+import { readSettings, type Settings } from "./settings.js";
 import { Templates } from "./templates.js";
 
 /** A node with all that it inherits. */
@@ -25,7 +25,7 @@ export function readNode(context: Context, node: FlowNode, inherited = context.d
   const { fields } = node;
   const templates = new Templates(context, node, fields.variables("env"));
   const cascade = readCascade(fields, inherited);
-  const settings = readSettings(fields.section("settings", SETTING_KEYS), context.defaults.settings);
+  const settings = readSettings(fields.section("settings"), context.defaults.settings);
   const action = readAction({ context, node, templates, cascade, settings });
   const [before, after] = [fields.text("before"), fields.text("after")];
   return {
@@ -60,7 +60,7 @@ function readAction(scope: NodeScope): Action & Policy {
 
 function readMerge({ context, node, settings }: NodeScope): Action & Policy {
   const { span } = node.name;
-  node.fields.choice("merge_strategy", ["copy_all"]);
+  node.fields.choice("merge_strategy");
   const sources = Array.from(context.graph.inputsOf(node).edges, ([id, edge]): [string, Expression] => [
     id,
     inRun(context.folderOf(edge.from), edge.span),

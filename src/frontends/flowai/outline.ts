@@ -3,38 +3,11 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Name } from "../../ir/source.js";
 import type { Cleanup } from "../../ir/workflow.js";
 import type { Pair } from "../shared/tree.js";
-import { CASCADING_KEYS } from "./cascade.js";
-import { OBSOLETE_AGENT_KEYS } from "./defaults.js";
+import { keysOfKind, NODES, OBSOLETE, RUN_ON, SETTING_KEYS } from "./keys.js";
 import { Section } from "./section.js";
-import { SETTING_KEYS } from "./settings.js";
 
-const COMMON_KEYS = [
-  "type",
-  "label",
-  "inputs",
-  "phase",
-  "run_on",
-  "run_always",
-  "before",
-  "after",
-  "settings",
-  "validate",
-  "env",
-];
-const OWN_KEYS = {
-  agent: ["prompt", "system_prompt", "agent", "allowed_paths", "memory_commit_deferred", ...CASCADING_KEYS],
-  loop: ["nodes", "condition_node", "condition_field", "exit_value", "max_iterations", ...CASCADING_KEYS],
-  merge: ["merge_strategy"],
-  human: ["question", "options", "abort_on"],
-};
-const OBSOLETE_KEYS = {
-  ...OBSOLETE_AGENT_KEYS,
-  task_template: 'Put the task in `prompt`, and a role file in `system_prompt` as `{{file("path")}}`.',
-  body: "Declare the loop's nodes under its own `nodes`.",
-};
-
-type NodeType = keyof typeof OWN_KEYS;
-const TYPES = Object.keys(OWN_KEYS) as NodeType[];
+type NodeType = keyof typeof NODES;
+const TYPES = Object.keys(NODES) as NodeType[];
 
 export interface FlowNode {
   name: Name;
@@ -91,19 +64,19 @@ function open(name: Name, pairs: Pair[], diagnostics: Diagnostics): Section {
     if (help) diagnostics.add("misplaced-key", span, { key, owner, help });
     return help !== undefined;
   };
-  const keys = [...COMMON_KEYS, ...(type ? OWN_KEYS[type] : new Set(Object.values(OWN_KEYS).flat()))];
-  return new Section(pairs, { owner, keys, span: name.span, reportOther, obsolete: OBSOLETE_KEYS }, diagnostics);
+  const keys = keysOfKind(NODES, type);
+  return new Section(pairs, { owner, keys, span: name.span, reportOther, obsolete: OBSOLETE.node }, diagnostics);
 }
 
 function homeOf(key: string): string | undefined {
-  if (SETTING_KEYS.includes(key)) return "Move it under the node's `settings`.";
-  const types = TYPES.filter((type) => OWN_KEYS[type].includes(key));
+  if (Object.hasOwn(SETTING_KEYS, key)) return "Move it under the node's `settings`.";
+  const types = TYPES.filter((type) => Object.hasOwn(keysOfKind(NODES, type), key));
   return types.length > 0 ? `It is for ${types.join(" and ")} nodes.` : undefined;
 }
 
 function readRunOn(fields: Section, loop: FlowNode | undefined): FlowNode["runOn"] {
   const isAlways = fields.boolean("run_always");
-  if (!loop) return fields.choice("run_on", ["always", "success", "failure"]) ?? (isAlways ? "always" : undefined);
+  if (!loop) return fields.choice("run_on", RUN_ON) ?? (isAlways ? "always" : undefined);
   for (const key of isAlways ? ["run_on", "run_always"] : ["run_on"])
     fields.forbid(key, "a loop's body", `Put it on \`${loop.name.text}\`, or move this node out of the loop.`);
   return undefined;

@@ -8,12 +8,12 @@ import { Context } from "./context.js";
 import { readDefaults } from "./defaults.js";
 import { assignFolders } from "./folders.js";
 import { Graph } from "./graph.js";
+import { EXTENSION_KEY, TOP_KEYS, VERSION } from "./keys.js";
 import { outline } from "./outline.js";
 import { Project, RUNS_FOLDER } from "./project.js";
 import { schedule } from "./schedule.js";
 import { Section } from "./section.js";
 
-const KEYS = ["name", "version", "defaults", "env", "nodes", "phases"];
 export const RESCUE_BRANCH = ["flowai/run-", "-orphan-rescue"];
 
 /** flowai to IR. Mistakes are reported, and leave `invalid` nodes that the checker passes over. */
@@ -60,14 +60,13 @@ function openTop({ pairs }: Mapping, span: Span, { diagnostics }: Loader): Secti
       help: "Each run starts in a fresh worktree, unless `defaults.worktree_disabled` is true. Put other set-up in `defaults.prepare_command`.",
     });
   }
-  // By convention, `x-` keys are where a YAML file keeps its anchors.
-  const own = pairs.filter((pair) => pair !== removed && !pair.key.text.startsWith("x-"));
-  return new Section(own, { owner: "a flowai workflow", keys: KEYS, span }, diagnostics);
+  const own = pairs.filter((pair) => pair !== removed && !EXTENSION_KEY.test(pair.key.text));
+  return new Section(own, { owner: "a flowai workflow", keys: TOP_KEYS, span }, diagnostics);
 }
 
 function checkVersion(top: Section): void {
   const version = top.required("version", '"1"');
-  if (version.kind !== "scalar" || version.value !== "1")
+  if (version.kind !== "scalar" || version.value !== VERSION)
     top.reject("version", version, 'the text `"1"`', 'Write `version: "1"`, with the quotes.');
 }
 

@@ -3,20 +3,12 @@
 import { literal } from "../../ir/terms.js";
 import type { Verification } from "../../ir/workflow.js";
 import type { Node } from "../shared/tree.js";
+import { keysOfKind, RULES } from "./keys.js";
 import { Section } from "./section.js";
 import type { Templates } from "./templates.js";
 
-const OWN_KEYS = {
-  file_exists: [],
-  file_not_empty: [],
-  contains_section: ["value"],
-  frontmatter_field: ["field", "allowed"],
-  artifact: ["sections", "fields"],
-  custom_script: [],
-} satisfies Record<string, string[]>;
-
-type RuleType = keyof typeof OWN_KEYS;
-const TYPES = Object.keys(OWN_KEYS) as RuleType[];
+type RuleType = keyof typeof RULES;
+const TYPES = Object.keys(RULES) as RuleType[];
 
 export function readRules(node: Section, templates: Templates): Verification[] | undefined {
   const rules = node.items("validate")?.flatMap((item) => readRule(item, node, templates) ?? []);
@@ -36,7 +28,7 @@ function readRule(item: Node, node: Section, templates: Templates): Verification
     });
   }
   const known = TYPES.find((type) => type === name);
-  const keys = ["type", "path", ...(known ? OWN_KEYS[known] : Object.values(OWN_KEYS).flat())];
+  const keys = keysOfKind(RULES, known);
   const owner = known ? `the \`${known}\` rule` : "the rule";
   const fields = new Section(item.pairs, { owner, keys, span: item.span }, diagnostics);
   const type = fields.required("type", "file_exists").kind === "invalid" ? undefined : fields.choice("type", TYPES);

@@ -2,13 +2,10 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Name, SourceText } from "../../ir/source.js";
 import { Fields, type Shape } from "../shared/fields.js";
 import { isEmpty, type Node, type Pair } from "../shared/tree.js";
-
-/** Node's timers hold no more. */
-export const LONGEST_SECONDS = 24 * 86_400;
+import type { Obsolete } from "./keys.js";
 
 export interface SectionShape extends Shape {
-  /** Keys of older versions, each with what to do instead. */
-  obsolete?: Record<string, string>;
+  obsolete?: Obsolete;
 }
 
 /** One mapping of the file, read by this format's rules: lists are always lists, and times are in seconds. */
@@ -32,7 +29,8 @@ export class Section extends Fields {
     return node && !isEmpty(node) ? node : undefined;
   }
 
-  section(key: string, keys: readonly string[], obsolete?: SectionShape["obsolete"]): Section | undefined {
+  section(key: string, obsolete?: Obsolete): Section | undefined {
+    const keys = this.keysUnder(key);
     const pairs = this.entries(key);
     return (
       pairs && new Section(pairs, { owner: `\`${key}\``, keys, span: this.keySpan(key), obsolete }, this.diagnostics)
@@ -80,8 +78,8 @@ export class Section extends Fields {
   }
 
   /** In milliseconds. */
-  seconds(key: string, { min = 0 } = {}): number | undefined {
-    const seconds = this.number(key, { min, max: LONGEST_SECONDS, whole: false });
+  seconds(key: string): number | undefined {
+    const seconds = this.number(key);
     return seconds && Math.round(seconds * 1000);
   }
 

@@ -1,12 +1,11 @@
 // The limits that `defaults` sets for every node, and that a node's own `settings` override one by one.
+import { ON_ERROR } from "./keys.js";
 import type { Section } from "./section.js";
-
-export const SETTING_KEYS = ["max_continuations", "timeout_seconds", "on_error", "max_retries", "retry_delay_seconds"];
 
 export interface Settings {
   continuations: number;
   timeoutMs: number;
-  onError: "fail" | "continue";
+  onError: (typeof ON_ERROR)[number];
   retries: number;
   retryDelayMs: number;
 }
@@ -23,8 +22,8 @@ export function readSettings(fields: Section | undefined, inherited: Settings): 
   if (!fields) return inherited;
   return {
     continuations: fields.number("max_continuations") ?? inherited.continuations,
-    timeoutMs: fields.seconds("timeout_seconds", { min: 0.001 }) ?? inherited.timeoutMs,
-    onError: fields.choice("on_error", ["fail", "continue"]) ?? inherited.onError,
+    timeoutMs: fields.seconds("timeout_seconds") ?? inherited.timeoutMs,
+    onError: fields.choice("on_error", ON_ERROR) ?? inherited.onError,
     retries: fields.number("max_retries") ?? inherited.retries,
     retryDelayMs: fields.seconds("retry_delay_seconds") ?? inherited.retryDelayMs,
   };

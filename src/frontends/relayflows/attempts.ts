@@ -6,21 +6,17 @@ import type { Policy } from "../../ir/workflow.js";
 import { toJson } from "../shared/tree.js";
 import type { StepType } from "./context.js";
 import type { Dialect } from "./dialect.js";
+import { BACKOFF, RECOVERY_MODES } from "./keys.js";
 import type { StrictFields } from "./strict-fields.js";
 
 type Attempts = Policy & Pick<AgentAction, "restarts">;
 
 export const COMMAND_TIMEOUT_MS = 600_000;
-const LONGEST_LEASE_MS = 900_000;
-export const LONGEST_AGENT_TIMEOUT_MS = 3_600_000;
-
-/** The one back-off that there is, as the compiled dialect spells it out. */
-export const BACKOFF = { initial_backoff_ms: 100, max_backoff_ms: 60_000, multiplier: 2, jitter_percent: 20 };
 const RECOVERIES = { reset: "reset", inspect: "retry", manual: "manual" } as const;
 
 export function readAttempts(step: StrictFields, type: StepType, dialect: Dialect): Attempts {
   const { key } = dialect;
-  const iterations = step.number(key("maxIterations"), { min: 1 }) ?? 1;
+  const iterations = step.number(key("maxIterations")) ?? 1;
   const transportRetries = (dialect.isCompiled ? readCompiledRetry(step) : step.number("transportRetries")) ?? 1;
   const judged = retrying(iterations - 1, ["verification_failed"]);
   // A resume repeats an interrupted step unasked, which is just what no transport retries rules out.
@@ -28,9 +24,9 @@ export function readAttempts(step: StrictFields, type: StepType, dialect: Dialec
   if (type === "deterministic")
     return { ...judged, timeoutMs: readCommandTimeout(step, dialect), recovery: unrepeated };
 
-  const timeoutMs = step.number(key("timeoutMs"), { min: 1, max: LONGEST_AGENT_TIMEOUT_MS });
+  const timeoutMs = step.number(key("timeoutMs"));
   if (iterations > 1) step.exclusive(key("maxIterations"), key("timeoutMs"));
-  const mode = step.choice(key("recoveryMode"), ["reset", "inspect", "manual"]) ?? "reset";
+  const mode = step.choice(key("recoveryMode"), RECOVERY_MODES) ?? "reset";
   const recovery = type === "agent" ? RECOVERIES[mode] : undefined;
   if (recovery === "manual" || transportRetries === 0) return { ...judged, timeoutMs, recovery };
   if (iterations === 1) return { ...retrying(transportRetries, ["crashed", "timeout"]), timeoutMs, recovery };
@@ -47,16 +43,13 @@ function retrying(retry: number, retryOn: Policy["retryOn"]): Policy {
 }
 
 function readCommandTimeout(step: StrictFields, { key }: Dialect): number {
-  const limits = [
-    step.number(key("timeoutMs"), { min: 1 }),
-    step.number("lease_ms", { min: 1, max: LONGEST_LEASE_MS }),
-  ];
+  const limits = [step.number(key("timeoutMs")), step.number("lease_ms")];
   const given = limits.filter((limit) => limit !== undefined);
   return given.length > 0 ? Math.min(...given, LONGEST_TIMER_MS) : COMMAND_TIMEOUT_MS;
 }
 
 function readCompiledRetry(step: StrictFields): number | undefined {
-  const fields = step.nested("retry", [...Object.keys(BACKOFF), "max_transport_retries"]);
+  const fields = step.nested("retry");
   if (!fields) return undefined;
   for (const [key, fixed] of Object.entries(BACKOFF)) {
     const node = fields.required(key, String(fixed));

@@ -1,4 +1,5 @@
 // A step's `input`: parts of earlier steps' outputs.
+
 import { shellQuote } from "../../../runtime-lib/shell-quote.js";
 import { listOf } from "../../diagnostics/define.js";
 import type { Command, Expression } from "../../ir/expressions.js";
@@ -7,6 +8,7 @@ import { binary, literal, record } from "../../ir/terms.js";
 import type { Pair } from "../shared/tree.js";
 import { commandOf } from "./commands.js";
 import type { Context, Earlier } from "./context.js";
+import { BINDING } from "./keys.js";
 import { follow, type Output, type Path, readPath, type Selection, select, spellPath } from "./output.js";
 import { StrictFields } from "./strict-fields.js";
 
@@ -23,7 +25,7 @@ export function readBindings(step: StrictFields, context: Context): Binding[] {
 }
 
 function readBinding({ key, value }: Pair, step: StrictFields, context: Context): Omit<Binding, "name"> | undefined {
-  const fields = StrictFields.of(step, key.text, value, { owner: "an input binding", keys: ["step", "path"] });
+  const fields = StrictFields.of(step, key.text, value, { owner: "an input binding", keys: BINDING.properties });
   const source = fields?.requiredName("step", "extract");
   const path = fields && readPath(fields, "path");
   const output = source && earlierStep(source, context)?.output;

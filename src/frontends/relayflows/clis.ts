@@ -1,4 +1,5 @@
 // Which CLI and model an llm or agent step runs with.
+
 import { AGENTS } from "../../builtins/agents.js";
 import { suggest } from "../../diagnostics/define.js";
 import type { AgentAction } from "../../ir/agent.js";
@@ -6,6 +7,7 @@ import type { Source, Span } from "../../ir/source.js";
 import { literal } from "../../ir/terms.js";
 import { type Cli, type Config, resolveCli } from "./config.js";
 import { type Context, type NamedAgent, REPORTED } from "./context.js";
+import { NAMED_AGENT } from "./keys.js";
 import { StrictFields } from "./strict-fields.js";
 
 export interface Worker {
@@ -25,7 +27,7 @@ export function readAgents(flow: StrictFields, source: Source, config: Config): 
   const entries = pairs.map(({ key, value }): [string, NamedAgent] => {
     const fields = StrictFields.of(flow, key.text, value, {
       owner: `the agent \`${key.text}\``,
-      keys: ["cli", "model"],
+      keys: NAMED_AGENT.properties,
     });
     if (!fields) return [key.text, { cli: REPORTED }];
     const cli = fields.requiredName("cli", "claude");

@@ -1,10 +1,12 @@
 // `flows.json`, and the CLIs that it or a flow names.
+
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { type Source, startOf } from "../../ir/source.js";
 import type { Loader, Reader } from "../loader.js";
 import { Region } from "../shared/region.js";
 import { parseYaml } from "../shared/yaml.js";
+import { CONFIG } from "./keys.js";
 import { StrictFields } from "./strict-fields.js";
 
 export const CONFIG_FILE = "flows.json";
@@ -27,8 +29,6 @@ export interface Config {
   /** It has mistakes, which have been reported, so what seems to be missing may be there. */
   hasGaps?: boolean;
 }
-
-const KEYS = ["cli", "models", "executors", "mcp", "plugins", "deploy"];
 
 const ADAPTERS = new Map([
   ["claude", "claude"],
@@ -61,11 +61,15 @@ const readFile: Reader<Config> = (source, { diagnostics }) => {
     const help = 'Write one, as in `{ "cli": "claude" }`.';
     return void diagnostics.add("format-rule", root.span, { message: "`flows.json` must hold an object.", help });
   }
-  const fields = new StrictFields(root.pairs, { owner: "`flows.json`", keys: KEYS, span: root.span }, diagnostics);
+  const fields = new StrictFields(
+    root.pairs,
+    { owner: "`flows.json`", keys: CONFIG.properties, span: root.span },
+    diagnostics,
+  );
   // These three matter only to features that are refused where they are used.
   fields.entries("mcp");
   fields.names("plugins");
-  fields.nested("deploy", ["bucket"])?.requiredName("bucket", '"my-bucket"');
+  fields.nested("deploy")?.requiredName("bucket", '"my-bucket"');
   const cli = fields.name("cli");
   return {
     source,

@@ -10,7 +10,7 @@ import { type Node, toJson } from "../shared/tree.js";
 import { type Binding, earlierStep, resultOf } from "./bindings.js";
 import { commandOf } from "./commands.js";
 import type { Context, StepType } from "./context.js";
-import { COMPILED_GATES } from "./dialect.js";
+import { CHECKS } from "./keys.js";
 import { childOf, keysOf } from "./nodes.js";
 import {
   MESSAGE_FIELDS,
@@ -44,27 +44,21 @@ interface Host {
   context: Context;
 }
 
-interface Kind {
-  keys: string[];
-  read(fields: StrictFields, host: Host, span: Span): Gate | undefined;
-}
+type Kind = keyof typeof CHECKS;
 
-const KINDS = {
-  exit_code: { keys: ["expect"], read: exitCode },
-  output_contains: { keys: ["value"], read: (fields, host) => contains(fields.requiredName("value", "done"), host) },
-  json_schema: {
-    keys: ["schema"],
-    read: (fields, host) => conforms(fields.required("schema", "{ type: object }"), host),
-  },
-  regex_match: { keys: ["pattern", "flags", "in_output_at"], read: regexMatch },
-  word_count_bounds: { keys: ["min", "max"], read: wordCount },
-  references_input: { keys: ["input_key", "in_output_at"], read: referencesInput },
-  subprocess_gate: { keys: ["command", "from_output"], read: subprocess },
-  artifact_exists: { keys: ["path"], read: artifactExists },
-  steps_green: { keys: ["ids"], read: stepsGreen },
-} satisfies Record<string, Kind>;
+const READERS: Record<Kind, (fields: StrictFields, host: Host, span: Span) => Gate | undefined> = {
+  exit_code: exitCode,
+  output_contains: (fields, host) => contains(fields.requiredName("value", "done"), host),
+  json_schema: (fields, host) => conforms(fields.required("schema", "{ type: object }"), host),
+  regex_match: regexMatch,
+  word_count_bounds: wordCount,
+  references_input: referencesInput,
+  subprocess_gate: subprocess,
+  artifact_exists: artifactExists,
+  steps_green: stepsGreen,
+};
 
-const KIND_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
+const KIND_NAMES = Object.keys(CHECKS) as Kind[];
 export const PLAIN_FORMS = { deterministic: "process", llm: "text", agent: "message" } as const;
 
 const plain = ({ type }: Host): Output => ({ form: PLAIN_FORMS[type] });
@@ -93,15 +87,15 @@ function readTagged(step: StrictFields, node: Node, host: Host): Gate | undefine
   const tag = childOf(node, "type");
   const name = KIND_NAMES.find((known) => tag && toJson(tag) === known);
   // Without a kind, there is no telling which of the other keys are wrong.
-  const keys = ["type", ...(name ? KINDS[name].keys : keysOf(node))];
+  const keys = name ? CHECKS[name].properties : ["type", ...keysOf(node)];
   const fields = step.nested("verification", keys, name && { owner: `a \`${name}\` verification` });
   fields?.required("type", "output_contains");
   fields?.choice("type", KIND_NAMES);
-  return fields && name && KINDS[name].read(fields, host, node.span);
+  return fields && name && READERS[name](fields, host, node.span);
 }
 
 function readUntagged(step: StrictFields, host: Host): Gate | undefined {
-  const fields = step.nested("verification", COMPILED_GATES);
+  const fields = step.nested("verification");
   fields?.exclusive("output_contains", "json_schema");
   const schema = fields?.node("json_schema");
   if (schema) return conforms(schema, host);

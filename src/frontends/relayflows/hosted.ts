@@ -25,7 +25,7 @@ export function refuseHosted(fields: StrictFields, features: Record<string, stri
 }
 
 export function refuseTransport(step: StrictFields): void {
-  const transport = step.choice("transport", ["direct", "relay", "broker"]);
+  const transport = step.choice("transport");
   if (!transport || transport === "direct") return;
   const details = { feature: `\`transport: ${transport}\``, needs: HOSTED_IN_FLOW.communication };
   step.diagnostics.add("needs-hosted-service", step.keySpan("transport"), details);

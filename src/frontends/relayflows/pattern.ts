@@ -1,7 +1,9 @@
 // The format's regular expressions are RE2's. Scripts run JavaScript's, so the differences are translated.
+
 import type { Expression } from "../../ir/expressions.js";
 import { spanWithin } from "../../ir/source.js";
 import { literal } from "../../ir/terms.js";
+import { REGEX_FLAGS } from "./keys.js";
 import type { StrictFields } from "./strict-fields.js";
 
 const LONGEST_PATTERN = 8192;
@@ -44,7 +46,7 @@ const NOT_IN_RE2 = /^(\(\?(<?[=!]|P=)|\\[1-9k])$/;
 
 /** Reads `pattern` and `flags`. Whether the result is a regular expression at all is the checker's to say. */
 export function readPattern(fields: StrictFields): { pattern: Expression; flags: string } | undefined {
-  const flags = fields.matching("flags", /^(?!.*(.).*\1)[ims]*$/, "some of the letters `i`, `m` and `s`")?.text ?? "";
+  const flags = fields.matching("flags", REGEX_FLAGS, "some of the letters `i`, `m` and `s`")?.text ?? "";
   const node = fields.text("pattern", fields.required("pattern", "^ok"));
   if (!node) return undefined;
   const { value } = node.text;

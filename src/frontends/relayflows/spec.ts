@@ -1,4 +1,5 @@
 // A spec as one graph of steps.
+
 import { basename } from "node:path";
 import { isPlainPath, spellId } from "../../../runtime-lib/paths.js";
 import type { Entry } from "../../ir/expressions.js";
@@ -12,16 +13,14 @@ import { readBudget } from "./budget.js";
 import { readAgents, readCli } from "./clis.js";
 import { readConfig } from "./config.js";
 import { type Context, REPORTED } from "./context.js";
-import { dialectOf, keysIn } from "./dialect.js";
+import { dialectOf } from "./dialect.js";
 import { HOSTED_IN_FLOW, refuseHosted } from "./hosted.js";
+import { VERSION } from "./keys.js";
 import { childOf } from "./nodes.js";
 import { wholeOutput } from "./output.js";
 import { readStep } from "./step.js";
 import { StrictFields } from "./strict-fields.js";
 
-export const VERSION = "0.1.0";
-
-const KEYS = ["version", "name", "description", "cli", "agents", "steps", "budget", ...Object.keys(HOSTED_IN_FLOW)];
 const NO_INPUTS = { type: "object", properties: {} };
 
 /** The format before this one, in spite of its version number. */
@@ -40,7 +39,7 @@ export function readSpec(root: Mapping, source: Source, loader: Loader): Workflo
     });
 
   const dialect = dialectOf(root);
-  const fields = new StrictFields(root.pairs, { owner: "a flow", keys: keysIn(dialect, KEYS), span }, diagnostics);
+  const fields = new StrictFields(root.pairs, { owner: "a flow", keys: dialect.flow.properties, span }, diagnostics);
   const version = fields.required("version", `'${VERSION}'`);
   if (toJson(version) !== VERSION) fields.reject("version", version, `\`${VERSION}\``);
   refuseHosted(fields, HOSTED_IN_FLOW);

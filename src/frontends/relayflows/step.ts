@@ -8,9 +8,10 @@ import { readAttempts } from "./attempts.js";
 import { guardOf, inputOf, readBindings } from "./bindings.js";
 import { readWorker } from "./clis.js";
 import { type Context, type Earlier, STEP_TYPES, type StepType } from "./context.js";
-import { type Dialect, keysIn } from "./dialect.js";
+import type { Dialect } from "./dialect.js";
 import { type Gate, readGate } from "./gates.js";
 import { HOSTED_IN_STEP, refuseHosted, refuseIntegration, refuseTransport } from "./hosted.js";
+import { CONVERSATION_ID } from "./keys.js";
 import { childOf, keysOf } from "./nodes.js";
 import { StrictFields } from "./strict-fields.js";
 import { readWorkspace } from "./workspace.js";
@@ -23,24 +24,9 @@ export interface ReadStep extends Earlier {
   body: Body;
 }
 
-const COMMON_KEYS = [
-  ...["id", "type", "dependsOn", "input", "verification", "maxIterations", "transportRetries", "requirements"],
-  ...Object.keys(HOSTED_IN_STEP),
-];
-const OWN_KEYS: Record<StepType, string[]> = {
-  deterministic: ["command", "timeoutMs", "lease_ms", "onNonZero"],
-  llm: ["prompt", "cli", "model", "output"],
-  agent: [
-    ...["instruction", "cli", "model", "output", "agent", "timeoutMs", "cwd", "recoveryMode"],
-    ...["permissions", "surfaces", "resume", "transport"],
-  ],
-};
-
 /** The key that says what a step does, and what people write in its place. */
 export const WORK_KEYS = { deterministic: "command", llm: "prompt", agent: "instruction" };
 const WORK_WORDS = [...Object.values(WORK_KEYS), "task"];
-
-export const CONVERSATION_ID = /^[A-Za-z0-9][\w.:-]{0,199}$/;
 
 /** Go's `{{.Name}}` and `{{end}}`, which commands pass to docker and gh, are left in peace. */
 const PLACEHOLDER = /\$\{\{[^{}]*\}\}|\{\{\s*(?!(end|else)\b)[A-Za-z_][\w.[\]-]*\s*\}\}/;
@@ -85,15 +71,21 @@ function readUntyped(mapping: Mapping, { diagnostics }: Context): ReadStep {
 
 function fieldsOf({ pairs, span }: Mapping, type: StepType, { dialect, diagnostics }: Context): StrictFields {
   const owner = type === "deterministic" ? "a deterministic step" : `an ${type} step`;
-  const keys = keysIn(dialect, [...COMMON_KEYS, ...OWN_KEYS[type]]);
+  const keysOfType = (wanted: StepType) => dialect.steps[wanted].properties;
+  const keys = keysOfType(type);
   const meant = WORK_KEYS[type];
   const hasWork = pairs.some(({ key }) => key.text === meant);
   const misnamed = hasWork ? undefined : pairs.find(({ key }) => WORK_WORDS.includes(key.text));
   if (misnamed)
-    diagnostics.add("unknown-key", misnamed.key.span, { key: misnamed.key.text, owner, known: keys, meant });
+    diagnostics.add("unknown-key", misnamed.key.span, {
+      key: misnamed.key.text,
+      owner,
+      known: Object.keys(keys),
+      meant,
+    });
   const mended = pairs.map((pair) => (pair === misnamed ? { ...pair, key: { ...pair.key, text: meant } } : pair));
   const reportOther = ({ text: key, span }: Name) => {
-    const homes = STEP_TYPES.filter((other) => keysIn(dialect, OWN_KEYS[other]).includes(key));
+    const homes = STEP_TYPES.filter((other) => Object.hasOwn(keysOfType(other), key));
     const help = `Only ${homes.join(" and ")} steps have it.`;
     if (homes.length > 0) diagnostics.add("misplaced-key", span, { key, owner, help });
     return homes.length > 0;
@@ -109,7 +101,7 @@ interface Parts {
 }
 
 function commandAction(fields: StrictFields, { work, span, input }: Parts, { key }: Dialect): Action | undefined {
-  const anyExit = fields.choice(key("onNonZero"), ["fail", "record"]) === "record" || undefined;
+  const anyExit = fields.choice(key("onNonZero")) === "record" || undefined;
   const env = input && [{ key: { text: "FLOWS_INPUT", span }, value: input }];
   return work && { kind: "shell", command: { text: work, placeholders: [] }, env, anyExit };
 }
@@ -144,16 +136,12 @@ function readResume(fields: StrictFields, adapter: string | undefined): Expressi
 
 /** Hints for placing a step on a machine. A script has only the one. */
 function checkRequirements(step: StrictFields, dialect: Dialect): void {
-  if (!step.has("requirements")) return;
-  const fields = step.nested(
-    "requirements",
-    keysIn(dialect, ["execution", "workspace", "network", "expectedDurationMs", "preference"]),
-  );
-  fields?.choice("execution", ["batch", "interactive"]);
+  const fields = step.nested("requirements");
+  fields?.choice("execution");
   fields?.boolean("workspace");
   fields?.boolean("network");
-  fields?.number(dialect.key("expectedDurationMs"), { min: 1 });
-  fields?.choice("preference", ["cost", "latency", "reliability", "balanced"]);
+  fields?.number(dialect.key("expectedDurationMs"));
+  fields?.choice("preference");
 }
 
 function needsOf(names: Name[], { ids }: Context): Name[] | undefined {

@@ -1,6 +1,7 @@
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Name } from "../../ir/source.js";
 import { Fields, type Shape } from "../shared/fields.js";
+import type { KnownKeys } from "../shared/keys.js";
 import type { Node, Scalar } from "../shared/tree.js";
 
 /** Fields with JSON's types, as the format has them: `"2"` is no number, `2` no text, and one item no list. */
@@ -56,6 +57,7 @@ export class StrictFields extends Fields {
 
   override boolean(key: string): boolean | undefined {
     const node = this.node(key);
+    this.mentionOptions(key, ["true", "false"]);
     if (node?.kind === "scalar" && typeof node.value === "boolean") return node.value;
     return node && this.reject(key, node, "`true` or `false`");
   }
@@ -66,14 +68,18 @@ export class StrictFields extends Fields {
     return this.reject(key, node, "a number", "Write a number, without quotes.");
   }
 
-  override nested(key: string, keys: readonly string[], more: Partial<Shape> = {}): StrictFields | undefined {
+  override nested(
+    key: string,
+    keys: KnownKeys = this.keysUnder(key),
+    more: Partial<Shape> = {},
+  ): StrictFields | undefined {
     const node = this.node(key);
     return node && StrictFields.of(this, key, node, { owner: `\`${key}\``, keys, ...more });
   }
 
   /** The fields of each mapping in a list. */
-  each(key: string, keys: readonly string[]): StrictFields[] {
-    const shape = { owner: `an entry of \`${key}\``, keys };
+  each(key: string): StrictFields[] {
+    const shape = { owner: `an entry of \`${key}\``, keys: this.keysUnder(key) };
     return this.list(key)?.flatMap((item) => StrictFields.of(this, key, item, shape) ?? []) ?? [];
   }
 }

@@ -1,17 +1,16 @@
 // Where an agent step works, and what it may touch there.
+
 import { editingMode } from "../../builtins/agents.js";
 import type { AgentAction } from "../../ir/agent.js";
 import type { Name, Span } from "../../ir/source.js";
 import { literal } from "../../ir/terms.js";
 import type { Node } from "../shared/tree.js";
-import { type Dialect, keysIn } from "./dialect.js";
+import type { Dialect } from "./dialect.js";
+import { FOLDER, SURFACE } from "./keys.js";
 import type { StrictFields } from "./strict-fields.js";
 
 type Workspace = Pick<AgentAction, "cwd" | "allowedPaths" | "allowedHosts" | "permissionMode" | "exclusive">;
 
-const PARTS = String.raw`(?!(.*/)?\.{0,2}(/|$))[^\0]+$`;
-export const FOLDER = new RegExp(`^${PARTS}`, "s");
-export const SURFACE = new RegExp(String.raw`^(/|[a-zA-Z][\w+.-]*://)?${PARTS}`, "s");
 const NO_ODD_PART = "with no empty, `.` or `..` part";
 
 export function readWorkspace(
@@ -32,30 +31,27 @@ export function readWorkspace(
   };
 }
 
-function readPermissions(step: StrictFields, dialect: Dialect): Pick<Workspace, "allowedPaths" | "allowedHosts"> {
-  const { key } = dialect;
-  const fields = step.nested("permissions", keysIn(dialect, ["fileGlobs", "networkAllowlist", "accessPreset"]));
+function readPermissions(step: StrictFields, { key }: Dialect): Pick<Workspace, "allowedPaths" | "allowedHosts"> {
+  const fields = step.nested("permissions");
   if (!fields) return {};
   const [globs, hosts] = ["fileGlobs", "networkAllowlist"].map((name) =>
     fields.names(key(name))?.map(({ text }) => text),
   );
   return {
-    allowedPaths: fields.choice(key("accessPreset"), ["readonly", "readwrite"]) === "readonly" ? [] : globs,
+    allowedPaths: fields.choice(key("accessPreset")) === "readonly" ? [] : globs,
     allowedHosts: hosts && { value: hosts, span: fields.keySpan(key("networkAllowlist")) },
   };
 }
 
 /** Names of what the step writes. Each kind has names of its own. */
 function readSurfaces(step: StrictFields): string[] {
-  const fields = step.nested("surfaces", ["workspace", "streams", "external"]);
+  const fields = step.nested("surfaces");
   if (!fields) return [];
   const surface = (owner: StrictFields, key: string, node: Node) =>
     owner.matching(key, SURFACE, `a name ${NO_ODD_PART}`, node);
   const named: Record<string, (Name | undefined)[]> = {
-    workspace: fields
-      .each("workspace", ["surface"])
-      .map((entry) => surface(entry, "surface", entry.required("surface", "repo"))),
-    stream: fields.each("streams", ["stream"]).map((entry) => entry.requiredName("stream", "notes")),
+    workspace: fields.each("workspace").map((entry) => surface(entry, "surface", entry.required("surface", "repo"))),
+    stream: fields.each("streams").map((entry) => entry.requiredName("stream", "notes")),
     external: (fields.list("external") ?? []).map((item) => surface(fields, "external", item)),
   };
   return Object.entries(named).flatMap(([kind, names]) =>

@@ -3,8 +3,10 @@ import { nearest } from "../../../runtime-lib/nearest.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Name, type Source, type Span, startOf } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
-import { Fields } from "../shared/fields.js";
+import { Fields, mentionKeys } from "../shared/fields.js";
+import type { MappingSchema } from "../shared/keys.js";
 import { isEmpty, type Mapping, type Node } from "../shared/tree.js";
+import { STEP, WORKFLOW } from "./keys.js";
 import { readSkill, type Skill } from "./skills.js";
 
 export interface Definition {
@@ -24,21 +26,8 @@ export interface Turn {
   mayCommit: boolean;
 }
 
-interface Keys {
-  owner: string;
-  required: string[];
-  optional: string[];
-}
-
-const WORKFLOW: Keys = { owner: "a workflow", required: ["steps"], optional: ["name", "description", "goal", "id"] };
-const STEP: Keys = {
-  owner: "a step",
-  required: ["id", "prompt"],
-  optional: ["skill", "no_commit", "name", "title", "outputPath", "executor"],
-};
-
 export function readDefinition(root: Mapping, source: Source, loader: Loader): Definition {
-  const fields = fieldsOf(root, WORKFLOW, loader.diagnostics);
+  const fields = fieldsOf(root, "a workflow", WORKFLOW, loader.diagnostics);
   const list = fields.required("steps", '[{ "id": "plan", "prompt": "Write a plan." }]');
   const items = list.kind === "list" ? list.items : [];
   if (list.kind !== "list") fields.reject("steps", list, "a list");
@@ -58,7 +47,7 @@ export function readDefinition(root: Mapping, source: Source, loader: Loader): D
 }
 
 function readTurn(mapping: Mapping, source: Source, loader: Loader): Turn | undefined {
-  const fields = fieldsOf(mapping, STEP, loader.diagnostics);
+  const fields = fieldsOf(mapping, "a step", STEP, loader.diagnostics);
   const id = requiredText(fields, "id", '"plan"');
   const prompt = requiredText(fields, "prompt", '"Write a plan."');
   const skillName = isGiven(fields, "skill") ? fields.name("skill") : undefined;
@@ -70,8 +59,15 @@ function readTurn(mapping: Mapping, source: Source, loader: Loader): Turn | unde
 }
 
 /** These files are mostly written by models, so an unknown key only warns, unless it is a required one misspelt. */
-function fieldsOf({ pairs, span }: Mapping, { owner, required, optional }: Keys, diagnostics: Diagnostics): Fields {
-  const keys = [...required, ...optional];
+function fieldsOf(
+  { pairs, span }: Mapping,
+  owner: string,
+  definition: MappingSchema,
+  diagnostics: Diagnostics,
+): Fields {
+  const { properties, required } = definition;
+  const keys = Object.keys(properties);
+  mentionKeys(pairs, properties, diagnostics);
   const absent = keys.filter((known) => !pairs.some(({ key }) => key.text === known));
   const kept = pairs.filter(({ key }) => {
     if (keys.includes(key.text)) return true;
@@ -83,7 +79,7 @@ function fieldsOf({ pairs, span }: Mapping, { owner, required, optional }: Keys,
     });
     return false;
   });
-  return new Fields(kept, { owner, keys, span }, diagnostics);
+  return new Fields(kept, { owner, keys: properties, span }, diagnostics);
 }
 
 /** `null` stands for an absent key. */

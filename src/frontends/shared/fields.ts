@@ -1,8 +1,10 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
 import { listOf } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import { words } from "../../diagnostics/mentions.js";
 import { millisecondsOf } from "../../duration.js";
 import type { Name, Span } from "../../ir/source.js";
+import { definitionOf, type Keys, type KnownKeys, keyMeanings, namesOf } from "./keys.js";
 import { describeNode, isEmpty, type Node, type Pair, type Scalar } from "./tree.js";
 
 /** Node's timers hold no more. */
@@ -37,7 +39,7 @@ const SYNONYMS: Record<string, string[]> = {
 export interface Shape {
   /** For messages: "a `cli` step". */
   owner: string;
-  keys: readonly string[];
+  keys: KnownKeys;
   /** Where a missing key is reported. */
   span: Span;
   /** Reports a key that is neither known nor a slip. Gives false to leave that to the default message. */
@@ -62,6 +64,12 @@ export function withoutRepeats(pairs: readonly Pair[], diagnostics: Diagnostics)
   return [...seen.values()];
 }
 
+export function mentionKeys(pairs: readonly Pair[], keys: KnownKeys, { mentions }: Diagnostics): void {
+  if (!mentions) return;
+  const given = pairs.map(({ key }) => key.text);
+  for (const { key } of pairs) mentions.add(key, () => keyMeanings(keys, given));
+}
+
 /** Reads a mapping with known keys. Each getter reports a value of the wrong kind, and then gives nothing. */
 export class Fields {
   private readonly pairs = new Map<string, Pair>();
@@ -71,7 +79,9 @@ export class Fields {
     private readonly shape: Shape,
     readonly diagnostics: Diagnostics,
   ) {
-    const { owner, keys, reportOther } = shape;
+    const { owner, reportOther } = shape;
+    const keys = namesOf(shape.keys);
+    mentionKeys(pairs, shape.keys, diagnostics);
     const strays: Pair[] = [];
     for (const pair of withoutRepeats(pairs, diagnostics)) {
       if (keys.includes(pair.key.text)) this.pairs.set(pair.key.text, pair);
@@ -161,16 +171,18 @@ export class Fields {
 
   boolean(key: string): boolean | undefined {
     const choice = this.choice(key, ["true", "false", "True", "False", "TRUE", "FALSE"], () => "`true` or `false`");
+    this.mentionOptions(key, ["true", "false"]);
     return choice === undefined ? undefined : /^t/i.test(choice);
   }
 
   choice<const Option extends string>(
     key: string,
-    options: readonly Option[],
+    options: readonly Option[] = (this.definition(key)?.enum ?? []).map(String) as Option[],
     expected = () => listOf(options, "or"),
   ): Option | undefined {
     const scalar = this.node(key);
     if (scalar?.kind !== "scalar") return scalar && this.reject(key, scalar, expected());
+    this.mentionOptions(key, options);
     const { value } = scalar.text;
     const chosen = options.find((option) => option === value);
     if (chosen !== undefined) return chosen;
@@ -178,8 +190,11 @@ export class Fields {
     return this.reject(key, scalar, expected(), meant && `Did you mean \`${meant}\`?`);
   }
 
-  number(key: string, { min = 0, max = Number.MAX_SAFE_INTEGER, whole = true } = {}): number | undefined {
+  /** Within the range that the key's definition has, unless `limits` say otherwise. */
+  number(key: string, limits: { min?: number; max?: number; whole?: boolean } = {}): number | undefined {
     if (!this.has(key)) return undefined;
+    const { minimum = 0, maximum = Number.MAX_SAFE_INTEGER, type } = this.definition(key) ?? {};
+    const { min = Number(minimum), max = Number(maximum), whole = type !== "number" } = limits;
     const range = max === Number.MAX_SAFE_INTEGER ? `from ${min} up` : `from ${min} to ${max}`;
     const expected = `a ${whole ? "whole " : ""}number ${range}`;
     const scalar = this.scalar(key, expected);
@@ -210,10 +225,26 @@ export class Fields {
       : this.reject(key, node, "a mapping", "Write `{ name: value }`.");
   }
 
-  nested(key: string, keys: readonly string[], more: Partial<Shape> = {}): Fields | undefined {
+  nested(key: string, keys: KnownKeys = this.keysUnder(key), more: Partial<Shape> = {}): Fields | undefined {
     const pairs = this.entries(key);
     return (
       pairs && new Fields(pairs, { owner: `\`${key}\``, keys, span: this.keySpan(key), ...more }, this.diagnostics)
     );
+  }
+
+  /** The keys of the mapping that `key` takes, or of each in its list. */
+  protected keysUnder(key: string): Keys {
+    const definition = this.definition(key);
+    return (definition?.items ?? definition)?.properties ?? {};
+  }
+
+  protected mentionOptions(key: string, options: readonly string[]): void {
+    const node = this.node(key);
+    if (node?.kind === "scalar")
+      this.diagnostics.mentions?.add({ text: node.text.value, span: node.span }, () => words(options));
+  }
+
+  private definition(key: string) {
+    return definitionOf(this.shape.keys, key);
   }
 }

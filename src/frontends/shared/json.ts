@@ -31,7 +31,7 @@ export function parseJsonTree(source: Source, diagnostics: Diagnostics): Node {
     const root = parseTree(source.text, errors, { disallowComments: true });
     const [error] = errors;
     if (error) report(error, region, diagnostics);
-    else if (root) return convert(root, region, 0);
+    if (root && (!error || diagnostics.mentions)) return convert(root, region, 0);
   } catch (error) {
     // The parser recurses, so the stack can give out before the depth is counted.
     if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;

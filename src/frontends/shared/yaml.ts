@@ -18,7 +18,7 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
       diagnostics.add("limit-exceeded", span, { what: `more than ${LIMITS.nesting} levels of nesting` });
     else
       diagnostics.add("invalid-yaml", span, { problem: error.message.replace(/^\w/, (first) => first.toLowerCase()) });
-    return invalid;
+    if (!diagnostics.mentions) return invalid;
   }
 
   const anchors = new Map<string, YamlNode>();

@@ -4,8 +4,9 @@ import { fixedText } from "../../shared/fixed-values.js";
 import { loseField, loseOtherLimits, type StepField } from "../../shared/losses.js";
 import type { Conversion } from "../../writer.js";
 import { whyReserved } from "../agent.js";
-import { EFFORTS, RUNTIMES, type Runtime } from "../cascade.js";
+import type { Runtime } from "../cascade.js";
 import { INNER_GLOBSTAR } from "../globs.js";
+import { EFFORTS, RUNTIMES } from "../keys.js";
 import type { Draft, Keys } from "./draft.js";
 import type { Texts } from "./texts.js";
 

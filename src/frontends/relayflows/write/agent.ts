@@ -3,8 +3,7 @@ import { dirname, isAbsolute, posix, relative, resolve } from "node:path";
 import { editingMode } from "../../../builtins/agents.js";
 import { fixedText } from "../../shared/fixed-values.js";
 import { folderWith, resolveCli } from "../config.js";
-import { CONVERSATION_ID } from "../step.js";
-import { FOLDER, SURFACE } from "../workspace.js";
+import { CONVERSATION_ID, FOLDER, SURFACE } from "../keys.js";
 import { type AgentDraft, type Keys, loseSetting } from "./draft.js";
 
 const USUAL_CLI = "claude";

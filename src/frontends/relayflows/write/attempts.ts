@@ -1,7 +1,8 @@
 // Timeouts, retries and recovery. The format's defaults are not the IR's, so what is absent is often written out.
 import type { Reason } from "../../../../runtime-lib/api.js";
 import { LONGEST_TIMER_MS } from "../../../../runtime-lib/time.js";
-import { BACKOFF, COMMAND_TIMEOUT_MS, LONGEST_AGENT_TIMEOUT_MS } from "../attempts.js";
+import { COMMAND_TIMEOUT_MS } from "../attempts.js";
+import { BACKOFF, LONGEST_AGENT_TIMEOUT_MS } from "../keys.js";
 import { type AgentDraft, type CommandDraft, type Draft, type Keys, loseSetting } from "./draft.js";
 
 const DEATHS: Reason[] = ["crashed", "timeout"];
