@@ -61,6 +61,8 @@ export interface Meta extends Signature {
   promptIsInput?: boolean;
   /** What `--dry-run` prints. */
   plan?: string;
+  /** The steps and the ways between them, as JSON. The journal keeps it for `wfc inspect-run`. */
+  outline?: string;
   /** The version of wfc that built the script. */
   compiler?: string;
 }

@@ -19,6 +19,8 @@ export interface Audience {
   verbosity?: Verbosity;
   asker?: Asker;
   host?: Host;
+  /** What they would type to continue the run, up to `--resume`. */
+  command?: string;
 }
 
 /** One process's turn at a run. */
@@ -52,7 +54,7 @@ export function openSession(
   meta: Meta,
   inputs: unknown,
   options: RunOptions,
-  { display, verbosity, asker, host }: Audience,
+  { display, verbosity, asker, host, command }: Audience,
   run: Pick<Session, "id" | "journal" | "environment" | "donor" | "facilities" | "seeds">,
 ): Session {
   const { journal } = run;
@@ -78,7 +80,17 @@ export function openSession(
     .filter(([path]) => gateAt(meta, path) && !standingAnswer(journal, path, options))
     .map(([path, answer]) => [secrets.redact(path), journal.pack(answer)] as const);
   const answers = fresh.length > 0 ? Object.fromEntries(fresh) : undefined;
-  journal.append({ type: "open", at, mark, answers, rerun: options.rerun, budget_usd: options.budget });
+  const outline = meta.outline && secrets.redact(meta.outline);
+  journal.append({
+    type: "open",
+    at,
+    mark,
+    answers,
+    rerun: options.rerun,
+    budget_usd: options.budget,
+    command: command && secrets.redact(command),
+    outline: outline === history.outline ? undefined : outline,
+  });
 
   const progress = new Progress(display, history, secrets, verbosity);
   return {

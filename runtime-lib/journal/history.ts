@@ -57,6 +57,8 @@ export class History {
   waiting: Question[] = [];
   /** The latest `--budget`. */
   budgetUsd: number | undefined;
+  /** The workflow's shape when a process last took up the run. */
+  outline: string | undefined;
   /** Answers that no gate has taken yet. */
   readonly answers = new Map<string, Packed>();
   /** The commands that each process started, by its mark. */
@@ -101,7 +103,7 @@ export class History {
         break;
       case "spend":
         for (const path of ["", dayOf(record.at ?? 0), ...enclosingPaths(record.path)])
-          this.spending.set(path, add(this.spent(path), record));
+          this.spending.set(path, addUsage(this.spent(path), record));
         break;
       case "note": {
         const step = this.steps.get(record.path);
@@ -129,7 +131,8 @@ export class History {
     }
   };
 
-  private open({ mark, answers = {}, rerun = [], budget_usd }: OpenRecord, line: number): void {
+  private open({ mark, answers = {}, rerun = [], budget_usd, outline }: OpenRecord, line: number): void {
+    this.outline = outline ?? this.outline;
     this.mark = mark;
     this.end = undefined;
     this.budgetUsd = budget_usd ?? this.budgetUsd;
@@ -179,7 +182,7 @@ export interface Recorded {
 /** A run that has not begun. */
 export const NO_RUN: Recorded = { history: new History(), unpack: (packed) => packed };
 
-function add(a: Usage, b: Usage): Usage {
+export function addUsage(a: Usage, b: Usage): Usage {
   return {
     input_tokens: a.input_tokens + b.input_tokens,
     output_tokens: a.output_tokens + b.output_tokens,

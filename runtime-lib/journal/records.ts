@@ -37,6 +37,10 @@ export interface OpenRecord {
   /** Results from before this line no longer count for these steps, or for any step in them. */
   rerun?: string[];
   budget_usd?: number;
+  /** The shell command to which `--resume ID` is added to continue the run. */
+  command?: string;
+  /** The workflow's shape, unless an earlier record has the same. */
+  outline?: string;
 }
 
 /** The kinds of step that hold other steps, and have no effect or recorded result of their own. */

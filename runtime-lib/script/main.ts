@@ -87,18 +87,18 @@ async function runCommandLine<Inputs, Outputs>(
       controller.abort();
     });
   }
+  const runsDir = options.runsDir === undefined ? "" : ` --runs-dir ${shellQuote(options.runsDir)}`;
   const result = await execute(
     workflow,
     inputs,
     { ...options, signal: controller.signal },
-    { ...(await audienceFor(invocation)), host },
+    { ...(await audienceFor(invocation)), host, command: command + runsDir },
   );
   const verdict = conclude?.(result, options);
   if (verdict !== undefined) return verdict;
 
   if (json || result.status === "success") writeLine(STDOUT, JSON.stringify(json ? result : result.outputs, null, 2));
   if (result.status !== "success") {
-    const runsDir = options.runsDir === undefined ? "" : ` --runs-dir ${shellQuote(options.runsDir)}`;
     writeLine(STDERR, explainEnding(result, `${command}${runsDir} --resume ${shellQuote(result.run_id)}`));
   }
   return result.status === "canceled" ? stoppedWith : exitCodeOf(result);

@@ -8,6 +8,7 @@ import type { Analyses } from "../../check/analysis.js";
 import { findMismatch } from "../../check/compare.js";
 import { fieldOf } from "../../check/members.js";
 import { answerType } from "../../check/results.js";
+import { outlineOf } from "../../graph/outline.js";
 import { someTerm } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { formatType } from "../../ir/format-type.js";
@@ -80,6 +81,7 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
     skippable: list(skippable.map(({ id }) => literal(id))),
     promptIsInput: optionalLiteral(workflow.promptIsInput),
     plan: longText(planOf(workflow)),
+    outline: literal(JSON.stringify(outlineOf(workflow))),
     compiler: literal(packageVersion()),
   });
 }
