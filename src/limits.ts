@@ -14,6 +14,8 @@ export const LIMITS = {
   shellCalls: 10_000,
   /** Combinations of conditions that the flow analysis tells apart. */
   flowStates: 1_000_000,
+  /** Ways through a workflow that a dry run tries. */
+  dryRunPasses: 200,
   /** Errors that are kept, and as many warnings. Wording one costs a search for near names. */
   diagnostics: 500,
 };

@@ -5,6 +5,7 @@ import type { Environment, Variables } from "../environment.js";
 import type { Recorded } from "../journal/history.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
+import type { ProcessResult } from "../processes/spawn.js";
 import type { ProcessId } from "../processes/table.js";
 import type { Validator } from "../validator.js";
 import type { AnswerRule } from "../workflow.js";
@@ -40,6 +41,8 @@ export interface Task<T> extends Described {
   /** `none` needs no sync, and is always safe to do again. `remote` is never repeated unasked. */
   effect: "none" | "local" | "remote";
   perform(attempt: Attempt): Product<T> | Promise<Product<T>>;
+  /** For a command: what `perform` makes of how it went. */
+  judge?(result: ProcessResult, attempt: Attempt): Product<T>;
   /** Checks a result that did not come from `perform`. */
   validate?: Validator;
   place?: Place;
@@ -115,6 +118,8 @@ export interface Attempt {
   readonly timeoutMs: number | undefined;
   readonly environment: Environment;
   readonly family: Family;
+  /** In a test or a dry run, which must leave the world alone. */
+  readonly isSimulated: boolean;
   /** Why the attempt before this one failed, and what it produced. */
   readonly feedback: { message: string; reason: string; output: unknown } | undefined;
   /** Records a process, so that a resume can end it. */

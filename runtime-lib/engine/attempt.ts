@@ -46,6 +46,10 @@ export class OpenAttempt<T> implements Attempt {
     return this.step.session.environment;
   }
 
+  get isSimulated() {
+    return Boolean(this.step.session.host?.simulates);
+  }
+
   get family(): Family {
     const { past, session } = this.step;
     return { mark: session.mark, attempt: past?.start.line, leaders: past?.processes ?? [] };

@@ -73,6 +73,7 @@ export function checkOf(gate: NamedGate, output: unknown, input: unknown): Check
 
 function passesWithInput(script: string): Check {
   return async ({ attempt, place, text: INPUT }) => {
+    if (attempt.isSimulated) return undefined;
     const result = await runCommand(attempt, { script }, { cwd: place?.cwd, env: { INPUT } });
     return result.exit_code === 0 ? undefined : describeExit(attempt, `\`${script}\``, result);
   };

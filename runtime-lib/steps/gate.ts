@@ -28,7 +28,8 @@ export function gate<T extends { answer: unknown }>({ prompt, ...settings }: Gat
     async perform(attempt) {
       const answer = await attempt.ask({ prompt, choices }, { ...settings, choices });
       const said = text(answer).trim();
-      if (settings.saveTo) writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${said}\n`);
+      if (settings.saveTo && !attempt.isSimulated)
+        writeFile(resolve(attempt.environment.cwd, settings.saveTo), `${said}\n`);
       if (settings.rejectOn?.includes(said)) {
         throw new StepError({
           name: REJECTED,

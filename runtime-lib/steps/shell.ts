@@ -1,4 +1,4 @@
-import type { Place, Task } from "../engine/action.js";
+import type { Attempt, Place, Product, Task } from "../engine/action.js";
 import { messageOf, StepError, verificationError } from "../errors.js";
 import { type Command, describeExit, runCommand } from "../processes/command.js";
 import type { ProcessResult } from "../processes/spawn.js";
@@ -44,32 +44,33 @@ export function shell<T>(settings: ShellSettings): Task<T> {
   const stdin = settings.stdin === undefined ? undefined : text(settings.stdin);
   const place: Place = { cwd, env };
   const resultOf = (result: ProcessResult) => (parse ? PARSERS[parse](result.stdout) : result);
+  const judge = (result: ProcessResult, attempt: Attempt): Product<T> => {
+    attempt.log(result.stderr);
+    if (result.exit_code !== 0 && !(settings.anyExit && result.exit_code <= 128)) {
+      const message = describeExit(attempt, "The command", result);
+      throw new StepError({ name: "CommandError", message, reason: "verification_failed" }, { output: result });
+    }
+    let parsed: unknown;
+    try {
+      parsed = resultOf(result);
+    } catch (error) {
+      // The parser's own message quotes a few characters, which could be part of a secret.
+      const where = /position \d+/.exec(messageOf(error));
+      throw verificationError(
+        describeExit(attempt, `The output is not JSON${where ? ` (${where})` : ""}. The command`, result),
+      );
+    }
+    const reject = (problems: string) => verificationError(`The output does not match \`out\`: ${problems}.`, result);
+    return { value: conform<T>(parsed, validate, reject), text: result.stdout };
+  };
   return {
     kind: "shell",
     effect: "local",
     inputs: { values, cwd, env, stdin },
     place,
     validate: validate ?? SHAPES[parse ?? "whole"],
-    async perform(attempt) {
-      const result = await runCommand(attempt, settings, { ...place, stdin });
-      attempt.log(result.stderr);
-      if (result.exit_code !== 0 && !(settings.anyExit && result.exit_code <= 128)) {
-        const message = describeExit(attempt, "The command", result);
-        throw new StepError({ name: "CommandError", message, reason: "verification_failed" }, { output: result });
-      }
-      let parsed: unknown;
-      try {
-        parsed = resultOf(result);
-      } catch (error) {
-        // The parser's own message quotes a few characters, which could be part of a secret.
-        const where = /position \d+/.exec(messageOf(error));
-        throw verificationError(
-          describeExit(attempt, `The output is not JSON${where ? ` (${where})` : ""}. The command`, result),
-        );
-      }
-      const reject = (problems: string) => verificationError(`The output does not match \`out\`: ${problems}.`, result);
-      return { value: conform<T>(parsed, validate, reject), text: result.stdout };
-    },
+    perform: async (attempt) => judge(await runCommand(attempt, settings, { ...place, stdin }), attempt),
+    judge,
     resultFrom: (stdout) => resultOf({ stdout, stderr: "", exit_code: 0 }),
     resultAfter: (message, output) =>
       (isRecord(output) ? output : { stdout: "", stderr: message, exit_code: CANNOT_RUN }) as T,

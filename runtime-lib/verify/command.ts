@@ -4,6 +4,7 @@ import { type Command, describeExit, runCommand } from "../processes/command.js"
 
 export function commandPasses(command: Command, source: string): Check {
   return async ({ attempt, place }) => {
+    if (attempt.isSimulated) return undefined;
     const result = await runCommand(attempt, command, place);
     return result.exit_code === 0 ? undefined : describeExit(attempt, `\`${source}\``, result);
   };

@@ -7,6 +7,7 @@ import { readText } from "../read-text.js";
 
 function onPath(path: string, inspect: (file: string) => Miss): Check {
   return ({ place, attempt }) => {
+    if (attempt.isSimulated) return undefined;
     const file = resolve(attempt.environment.cwd, place?.cwd ?? "", path);
     const miss = existsSync(file) ? inspect(file) : "does not exist";
     return miss && `${path} ${miss}`;
@@ -68,5 +69,6 @@ function headingsOf(markdown: string): string[] {
 
 /** Looks at what the agent's attempt changed, not at the disk, so a file that was there before does not count. */
 export function wrote(path: string): Check {
-  return ({ artifacts }) => (artifacts?.includes(normalize(path)) ? undefined : `${path} was not written`);
+  return ({ artifacts, attempt }) =>
+    attempt.isSimulated || artifacts?.includes(normalize(path)) ? undefined : `${path} was not written`;
 }

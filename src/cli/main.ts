@@ -4,12 +4,14 @@ import { packageVersion } from "../package-root.js";
 import { compiling } from "./commands/compiling.js";
 import { inspecting } from "./commands/inspecting.js";
 import { running } from "./commands/running.js";
+import { trying } from "./commands/trying.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 // biome-ignore format: one a line
 const COMMANDS = [
   compiling,
   running,
+  trying,
   inspecting,
 ];
 

@@ -1,14 +1,32 @@
 import type { Controls } from "../../runtime-lib/script/controls.js";
+import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { type CacheOptions, cachedScript, openScript } from "../cache/scripts.js";
 import type { Checked } from "../compile.js";
+import type { Outline } from "../hosts/outline.js";
 import { tellDiagnostics } from "./output.js";
 
-/** Loads a workflow's script, and tells what building it has found. There are no controls if it has errors. */
-export async function openWorkflow(
-  file: string,
-  options: CacheOptions,
-): Promise<{ controls?: Controls; checked?: Checked }> {
+export interface OpenWorkflow {
+  controls: Controls;
+  /** Absent for a workflow that is written as code. */
+  outline(): Promise<Outline | undefined>;
+}
+
+/** Loads a workflow's script, and tells what building it has found. Gives nothing if it has errors. */
+export async function openWorkflow(file: string, options: CacheOptions): Promise<OpenWorkflow | undefined> {
   const { path, checked } = await cachedScript(file, options);
   if (checked) await tellDiagnostics(checked.diagnostics);
-  return { controls: path === undefined ? undefined : await openScript(path), checked };
+  if (path === undefined) return undefined;
+  return {
+    controls: await openScript(path),
+    async outline() {
+      const { typed }: Checked = checked ?? (await (await import("../compile.js")).checkFile(file, options));
+      return typed && new (await import("../hosts/outline.js")).Outline(typed);
+    },
+  };
+}
+
+/** The start of the command that a script's messages tell the user to type. */
+export function commandLine(name: string, file: string, options: Record<string, string | undefined>): string {
+  const flags = Object.entries(options).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]));
+  return ["wfc", name, file, ...flags].map(shellQuote).join(" ");
 }

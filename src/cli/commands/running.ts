@@ -2,12 +2,14 @@ import type { Command } from "commander";
 import type { RunCommandOptions } from "../run.js";
 import type { Declare } from "./declare.js";
 
+export const RUNTIME_OPTION = ["--runtime <module>", "a module with custom tools, providers and hooks"] as const;
+
 /** A command that hands the flags that it does not know to the workflow's script. */
 export function passingFlagsOn(command: Command): Command {
   return command
     .argument("<file>", "the workflow")
     .argument("[flags...]", "the script's flags, such as --input; with a file, --help lists them")
-    .option("--runtime <module>", "a module with custom tools, providers and hooks")
+    .option(...RUNTIME_OPTION)
     .helpOption(false)
     .allowUnknownOption()
     .hook("preAction", () => {

@@ -19,6 +19,8 @@ export interface Emitter {
   constants(): string;
   /** The step, or loop condition, that a `file()` in the code is read for. */
   reader: string;
+  /** For a dry run: how a condition that is not known goes, where it must not be tried both ways. */
+  assumed?: string;
   /** The items of the innermost fan-out may be `null`. */
   nullableItem?: boolean;
 }

@@ -6,7 +6,7 @@ import { array, block, call, literal, object, objectUnlessEmpty, optionalLiteral
 import type { Emitter } from "./emitter.js";
 import { emitCondition, emitNegation } from "./expressions/operators.js";
 import { emitText } from "./expressions/texts.js";
-import { emitNeeded } from "./expressions/values.js";
+import { emitCount } from "./expressions/values.js";
 import { emitFailingStep, emitStep, emitStepFunction } from "./steps.js";
 import { structure } from "./structure.js";
 import type { Variable } from "./variables.js";
@@ -33,7 +33,7 @@ export function emitGroup(emitter: Emitter, group: Group): string {
   return call(
     module.use("parallel"),
     array(children),
-    objectUnlessEmpty({ concurrency: group.concurrency && emitNeeded(emitter, group.concurrency) }),
+    objectUnlessEmpty({ concurrency: group.concurrency && emitCount(emitter, group.concurrency) }),
   );
 }
 
@@ -95,7 +95,9 @@ function emitLoop(outer: Emitter, loop: StepOf<"loop">): string[] {
   const carried = variables.in(loop).filter(({ previous }) => previous);
   const finish = (iterations: string) => `return { iterations: ${iterations} };`;
   const ending = () => [
-    ...(loop.until ? [`if (${emitCondition(emitter, loop.until)}) ${finish("index + 1")}`] : []),
+    ...(loop.until
+      ? [`if (${emitCondition({ ...emitter, assumed: "true" }, loop.until)}) ${finish("index + 1")}`]
+      : []),
     "continue;",
   ];
   const steps = emitSequence(emitter, loop, ending);
@@ -103,12 +105,14 @@ function emitLoop(outer: Emitter, loop: StepOf<"loop">): string[] {
     "const run = loop.round(index);",
     ...carried.flatMap(({ name, previous }) => [`const ${previous} = ${name};`, `${name} = ${module.use("notRun")};`]),
     ...declarations(emitter, loop),
-    ...(loop.while ? [`if (${emitNegation(emitter, loop.while)}) ${finish("index")}`] : []),
+    ...(loop.while
+      ? [`if (${emitNegation({ ...emitter, assumed: "index === 0" }, loop.while)}) ${finish("index")}`]
+      : []),
     `if (index >= max) ${loop.continueAtMax ? finish("index") : `throw ${call(module.use("outOfRounds"), "max")};`}`,
     ...(steps.at(-1) === "continue;" ? steps.slice(0, -1) : steps),
   ];
   return [
-    `const max = ${emitNeeded(outer, loop.max)};`,
+    `const max = ${emitCount(outer, loop.max)};`,
     ...carried.map((variable) => declare(emitter, variable)),
     `for (let index = 0; ; index++) ${block(round)}`,
   ];

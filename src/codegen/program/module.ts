@@ -1,7 +1,8 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import { type Type, widen } from "../../ir/types.js";
-import { arrow } from "./code.js";
+import type { Hosting } from "../target.js";
+import { arrow, call } from "./code.js";
 import { Names } from "./names.js";
 
 export type RuntimeValue = keyof typeof Runtime;
@@ -30,7 +31,14 @@ export class ProgramModule {
   readonly constants = new Map<string, Constant>();
   readonly validators = new Map<string, ValidatorSource>();
 
-  constructor(private readonly isForPeople: boolean) {}
+  constructor(
+    private readonly isForPeople: boolean,
+    readonly hosting?: Hosting,
+  ) {}
+
+  get isRehearsal(): boolean {
+    return this.hosting === "rehearse";
+  }
 
   /** A function that is called once. V8 compiles one in parentheses with the code around it, and saves a second parse. */
   deferred(result: string): string {
@@ -72,7 +80,8 @@ export class ProgramModule {
       keepsNull,
     };
     this.validators.set(key, validator);
-    return `validators.${validator.name}`;
+    const code = `validators.${validator.name}`;
+    return this.isRehearsal ? call(this.use("lenient"), code) : code;
   }
 
   private import(name: string, isType: boolean): string {

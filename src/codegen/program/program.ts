@@ -30,7 +30,7 @@ export async function writeProgram(
   validatorsModule: string,
   { isForPeople = false, hosting }: { isForPeople?: boolean; hosting?: Hosting } = {},
 ): Promise<Program> {
-  const module = new ProgramModule(isForPeople);
+  const module = new ProgramModule(isForPeople, hosting);
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
   const publicTypes = { inputs: typeOfSchema(root.inputs.json), outputs: outputsOf(root) };
   module.namedType("Inputs", root.inputs.type);

@@ -8,8 +8,9 @@ import { array, arrow, block, call, literal, object, objectUnlessEmpty, optional
 import type { Emitter } from "./emitter.js";
 import { factsOf, hasNull } from "./expressions/facts.js";
 import { emitCondition, emitConditional } from "./expressions/operators.js";
+import { rehearsedSetting } from "./expressions/rehearsal.js";
 import { emitCommand, emitText } from "./expressions/texts.js";
-import { emitAs, emitNeeded } from "./expressions/values.js";
+import { emitAs, emitCount, emitNeeded } from "./expressions/values.js";
 import { emitGroup } from "./groups.js";
 import { revisionOf } from "./revision.js";
 import { emitTask } from "./tasks.js";
@@ -98,12 +99,12 @@ function emitFanOut(outer: Emitter, step: Step, { items, concurrency, key }: Fan
   const start = emitStart(emitter, callee, step, emitAction(emitter, step), emitOptions(emitter, step));
   const { item: skipIf } = skipConditions(step);
   const settings = {
-    concurrency: concurrency && emitNeeded(outer, concurrency),
+    concurrency: concurrency && emitCount(outer, concurrency),
     key: key && arrow("item, index", emitNeeded(emitter, key)),
   };
   return call(
     `${module.use("each")}<${module.type(`${step.id} item`, itemType)}, ${outer.typeOf(step)}>`,
-    emitAs(outer, items, { type: arrayOf(itemType) }),
+    rehearsedSetting(outer, items, emitAs(outer, items, { type: arrayOf(itemType) }), "list"),
     object(settings),
     skipIf
       ? `async ${arrow("run, item, index", emitConditional(emitter, skipIf, emitSkip(step), start))}`

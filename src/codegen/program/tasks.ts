@@ -19,6 +19,7 @@ import { call, literal, longText, object, objectUnlessEmpty, optionalLiteral } f
 import type { Emitter } from "./emitter.js";
 import { factsOf } from "./expressions/facts.js";
 import { emitCondition } from "./expressions/operators.js";
+import { rehearsedSetting } from "./expressions/rehearsal.js";
 import { emitCommand, emitPrompt, emitText } from "./expressions/texts.js";
 import { emit, emitAs, emitNeeded, emitOptional } from "./expressions/values.js";
 import type { RuntimeValue } from "./module.js";
@@ -62,7 +63,7 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
     case "gate": {
       const settings = {
         prompt: emitText(emitter, step.prompt),
-        choices: step.choices && emitNeeded(emitter, step.choices),
+        choices: step.choices && rehearsedSetting(emitter, step.choices, emitNeeded(emitter, step.choices), "list"),
         validate: validatorOf(step.schema),
         fallback: emitOptional(emitter, step.default),
         required: optionalLiteral(step.required),
@@ -119,9 +120,13 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
   const known = presence === "sure" ? given : ANY;
   const takes = input && schemaOfType(input);
   const gives = out?.json ?? (output && schemaOfType(output));
-  // After an interruption, a person or a `done_if` may supply the result.
+  // After an interruption, a person or a `done_if` may supply the result, and in a test a mock does.
   const mayBeSupplied =
-    EFFECTS.get(tool.text) !== "none" || step.doneIf || step.cache === false || step.recovery === "manual";
+    module.hosting === "test" ||
+    EFFECTS.get(tool.text) !== "none" ||
+    step.doneIf ||
+    step.cache === false ||
+    step.recovery === "manual";
   const checksResult = gives && (mayBeSupplied || !surelyFits(output ?? known, gives));
   const validators = {
     input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,

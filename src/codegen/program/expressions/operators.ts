@@ -3,6 +3,7 @@ import type { Expression, ExpressionOf } from "../../../ir/expressions.js";
 import { arrow, call } from "../code.js";
 import type { Emitter } from "../emitter.js";
 import { factsOf, isSurely, type Loose } from "./facts.js";
+import { rehearsedCondition } from "./rehearsal.js";
 import { emit, emitLoose, emitNeeded } from "./values.js";
 
 const LOGICAL = { and: "&&", or: "||", "??": "??" };
@@ -17,9 +18,12 @@ export function parenthesized(expression: Expression, code: string): string {
 }
 
 /** Code of the type `boolean`. */
-export function emitCondition(emitter: Emitter, expression: Expression): string {
+export const emitCondition = (emitter: Emitter, expression: Expression): string =>
+  rehearsedCondition(emitter, expression, emitTruth(emitter, expression));
+
+function emitTruth(emitter: Emitter, expression: Expression): string {
   if (expression.kind === "binary" && (expression.operator === "and" || expression.operator === "or")) {
-    const sides = [expression.left, expression.right].map((side) => parenthesized(side, emitCondition(emitter, side)));
+    const sides = [expression.left, expression.right].map((side) => parenthesized(side, emitTruth(emitter, side)));
     return sides.join(` ${LOGICAL[expression.operator]} `);
   }
   if (isSurely("boolean", emitter, expression)) return emit(emitter, expression);
@@ -27,7 +31,8 @@ export function emitCondition(emitter: Emitter, expression: Expression): string 
 }
 
 export function emitNegation(emitter: Emitter, operand: Expression): string {
-  if (operand.kind === "binary" && operand.operator === "!=") return emitEquality(emitter, operand);
+  if (operand.kind === "binary" && operand.operator === "!=" && !emitter.module.isRehearsal)
+    return emitEquality(emitter, operand);
   return `!${parenthesized(operand, emitCondition(emitter, operand))}`;
 }
 

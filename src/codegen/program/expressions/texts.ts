@@ -25,7 +25,9 @@ export function emitCommand(emitter: Emitter, command: Command): { script: strin
   if (!script) throw new Error("A command was not checked.");
   const values = script.values.map(({ expression, inArithmetic }) => {
     const code = emitNeeded(emitter, expression);
-    return inArithmetic ? call(emitter.module.use("wholeNumber"), code, literal(formatExpression(expression))) : code;
+    return inArithmetic && !emitter.module.isRehearsal
+      ? call(emitter.module.use("wholeNumber"), code, literal(formatExpression(expression)))
+      : code;
   });
   return { script: longText(script.source), values: values.length > 0 ? array(values) : undefined };
 }

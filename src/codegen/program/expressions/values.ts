@@ -9,6 +9,7 @@ import type { Emitter } from "../emitter.js";
 import { factsOf, hasNull, type Loose } from "./facts.js";
 import { emitBinary, emitConditional, emitNegation } from "./operators.js";
 import { emitPart, emitStepRead } from "./reads.js";
+import { rehearsedSetting, rehearsedValue } from "./rehearsal.js";
 import { emitTemplate } from "./texts.js";
 
 /** Code whose TypeScript type is the one that the checker found. */
@@ -28,6 +29,10 @@ export function emitNeeded(emitter: Emitter, expression: Expression): string {
   return call(emitter.module.use("present"), code, literal(formatExpression(expression)));
 }
 
+/** A number of rounds or of slots. */
+export const emitCount = (emitter: Emitter, expression: Expression): string =>
+  rehearsedSetting(emitter, expression, emitNeeded(emitter, expression), "count");
+
 /** For a place that has a type of its own. What TypeScript could not accept there is left to the validator. */
 export function emitAs(emitter: Emitter, expression: Expression, { type, optional }: Field): string {
   if (expression.kind === "object" && type.kind === "object" && !type.rest) {
@@ -45,6 +50,11 @@ export function emitAs(emitter: Emitter, expression: Expression, { type, optiona
 
 /** For a place that copes with an absent value. */
 export function emitLoose(emitter: Emitter, expression: Expression): Loose {
+  const { code, nullable } = emitTerm(emitter, expression);
+  return { code: rehearsedValue(emitter, expression, code), nullable };
+}
+
+function emitTerm(emitter: Emitter, expression: Expression): Loose {
   const read = emitter.analysis.reads.get(expression);
   if (read) return emitStepRead(emitter, expression, read);
   switch (expression.kind) {

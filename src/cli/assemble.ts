@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { printable } from "../../runtime-lib/progress/format.js";
+import type { CompileOptions } from "../compile.js";
+import { realPath } from "../frontends/loader.js";
+import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
+import { Assembly } from "../hosts/assemble/host.js";
+import type { Outline, Place } from "../hosts/outline.js";
+import { commandLine, openWorkflow } from "./open-workflow.js";
+import { EXIT, print, tell, UsageError } from "./output.js";
+import { writeFiles } from "./write-files.js";
+
+export interface AssembleOptions extends CompileOptions {
+  step?: string;
+  output?: string;
+  format: "markdown" | "json";
+}
+
+/** Apart from other runs, so that `wfc resume` does not take one for the latest. */
+const ASSEMBLIES_FOLDER = join(".wfc", "assemblies");
+
+export async function assemble(file: string, args: string[], options: AssembleOptions): Promise<number> {
+  const { runtime, step, output, format } = options;
+  const workflow = await openWorkflow(file, { runtime });
+  if (!workflow) return EXIT.failure;
+  const outline = await workflow.outline();
+  if (!outline) throw new UsageError(`${file} is a program, whose steps are not known before it has run them.`);
+  if (output !== undefined && outline.places.some(({ step }) => realPath(step.span.source.path) === realPath(output)))
+    throw new UsageError(`${output} is part of the workflow. Choose another output.`);
+  const place = targetOf(step, outline);
+  const host = new Assembly(outline, place, step ?? "", workflow.controls.errors);
+
+  return workflow.controls.main({
+    args: ["--runs-dir", ASSEMBLIES_FOLDER, ...args],
+    command: commandLine("assemble", file, { step, output, format: format === "json" ? format : undefined, runtime }),
+    host,
+    conclude({ status, waiting, run_id }) {
+      const { found, ran } = host;
+      if (!found || !isTarget(place.step)) {
+        if (status !== "success" && waiting?.length !== 0) return undefined;
+        tell(`With these inputs, the run does not come to ${printable(step ?? "")}.`);
+        return EXIT.failure;
+      }
+      const context = contextOf(place.step, found.path, found.inputs);
+      const text =
+        format === "json" ? `${JSON.stringify({ ...context, run_id, ran }, null, 2)}\n` : contextAsMarkdown(context);
+      if (output === undefined) print(text.trimEnd());
+      else if (writeFiles([{ path: output, text }], output)) tell(`Wrote ${output}.`);
+      else return EXIT.failure;
+      return EXIT.success;
+    },
+  });
+}
+
+function targetOf(key: string | undefined, outline: Outline): Place {
+  const names = (places: Place[]) => places.map(({ name }) => name).join(", ");
+  const targets = outline.places.filter(({ step }) => isTarget(step));
+  const choice =
+    targets.length > 0 ? ` Its model and agent steps are: ${names(targets)}.` : " It has no model or agent step.";
+  if (key === undefined) throw new UsageError(`Name one of the workflow's steps with --step.${choice}`);
+  const [place, ...others] = outline.find(key);
+  if (!place) throw new UsageError(`The workflow has no step ${key}.${outline.suggest(key) || choice}`);
+  if (others.length > 0) throw new UsageError(`${key} could be any of ${names([place, ...others])}. Give its path.`);
+  if (!isTarget(place.step)) throw new UsageError(`The workflow's step ${key} has no prompt.${choice}`);
+  return place;
+}

@@ -1,0 +1,37 @@
+import { Option } from "commander";
+import type { CompileOptions } from "../../compile.js";
+import type { AssembleOptions } from "../assemble.js";
+import type { TestOptions } from "../test.js";
+import type { Declare } from "./declare.js";
+import { passingFlagsOn, RUNTIME_OPTION } from "./running.js";
+
+export const trying: Declare = (wfc, finish) => {
+  passingFlagsOn(wfc.command("dryrun").description("show what each step would do, and do none of it")).action(
+    async (file: string, flags: string[], options: CompileOptions) =>
+      finish(await (await import("../dryrun.js")).dryrun(file, flags, options)),
+  );
+
+  wfc
+    .command("test")
+    .description("run a workflow against fixtures, with mocks in place of its effects")
+    .argument("<file>", "the workflow")
+    .option("--fixture <paths...>", "fixtures, or folders of them (default: NAME*.fixture.json beside the workflow)")
+    .option("--allow-commands", "let commands that have no mock run")
+    .option(...RUNTIME_OPTION)
+    .option("--runs-dir <dir>", "keep the runs there, for `wfc inspect-run`")
+    .option("--verbose", "show every call in full")
+    .option("--json", "print JSON")
+    .action(async (file: string, options: TestOptions) =>
+      finish(await (await import("../test.js")).test(file, options)),
+    );
+
+  passingFlagsOn(
+    wfc.command("assemble").description("run the steps before a model or agent step, and write its context"),
+  )
+    .option("--step <path>", "the step")
+    .option("-o, --output <file>", "where to write the context (default: stdout)")
+    .addOption(new Option("--format <format>", "how to write it").choices(["markdown", "json"]).default("markdown"))
+    .action(async (file: string, flags: string[], options: AssembleOptions) =>
+      finish(await (await import("../assemble.js")).assemble(file, flags, options)),
+    );
+};

@@ -1,0 +1,76 @@
+// The host of `wfc assemble`: the steps before the target run, and the run then waits, for good, at the target.
+import type { Task } from "../../../runtime-lib/engine/action.js";
+import type { Host, Work } from "../../../runtime-lib/engine/host.js";
+import type { Controls } from "../../../runtime-lib/script/controls.js";
+import { mapStrings } from "../../../runtime-lib/values.js";
+import type { Step } from "../../ir/workflow.js";
+import { lineageOf, type Outline, type Place } from "../outline.js";
+
+export class Assembly implements Host {
+  /** What the target would have been given, without secrets. */
+  found?: { path: string; inputs: unknown };
+  /** The tasks that have run in this process. */
+  readonly ran: { path: string; kind: string }[] = [];
+  private readonly mayRun: Set<Place>;
+
+  /** `path` may name one item or round of the target. Otherwise it is the first. */
+  constructor(
+    private readonly outline: Outline,
+    private readonly target: Place,
+    private readonly path: string,
+    private readonly errors: Controls["errors"],
+  ) {
+    this.mayRun = placesBefore(target, outline, path.includes("["));
+  }
+
+  adapt<T>(path: string, work: Work<T>): Work<T> {
+    const { action, options } = work;
+    const place = this.outline.at(path);
+    if (!place || this.found || !(place === this.target || this.mayRun.has(place))) throw this.pause();
+    if ("enter" in action) return work;
+    const isMeant = place === this.target && (!this.path.includes("[") || this.path === path);
+    if (!isMeant || action.kind === "invalid") {
+      // Another item of the target's own fan-out is nothing that it waits for.
+      if (place === this.target && path.endsWith("]") && action.kind !== "invalid") throw this.pause();
+      const perform: Task<T>["perform"] = (attempt) => {
+        this.ran.push({ path, kind: action.kind });
+        return action.perform(attempt);
+      };
+      return { action: { ...action, perform }, options };
+    }
+    const perform: Task<T>["perform"] = ({ environment }) => {
+      this.found ??= { path, inputs: mapStrings(action.inputs, environment.secrets.redact) };
+      throw this.pause();
+    };
+    return { action: { ...action, effect: "none", perform }, options: {} };
+  }
+
+  private pause(): Error {
+    return new this.errors.Waiting([]);
+  }
+}
+
+/** With `inLaterRound`, the rest of a loop's body comes before the target too. */
+function placesBefore(target: Place, { places }: Outline, inLaterRound: boolean): Set<Place> {
+  const around = lineageOf(target);
+  const earlier = new Set<Step>(around.flatMap((place) => stepsBefore(place, inLaterRound)));
+  const isBefore = (place: Place) =>
+    around.includes(place) || lineageOf(place).some((outer) => earlier.has(outer.step) && isSibling(outer));
+  const isSibling = ({ parent }: Place) => parent === undefined || around.includes(parent);
+  return new Set(places.filter(isBefore));
+}
+
+function stepsBefore({ step, parent, workflow }: Place, inLaterRound: boolean): Step[] {
+  const group = parent && "steps" in parent.step ? parent.step : undefined;
+  if (group?.kind === "loop" && inLaterRound) return group.steps;
+  if (group?.kind === "parallel") {
+    const byId = new Map(group.steps.map((sibling) => [sibling.id, sibling]));
+    const needed = new Set([step]);
+    for (const { needs = [] } of needed) for (const { text } of needs) needed.add(byId.get(text) ?? step);
+    return [...needed].slice(1);
+  }
+  const steps = group?.steps ?? workflow.steps;
+  // If a step before it fails, the workflow's clean-up has to run as usual.
+  const cleanups = group ? [] : workflow.cleanups.filter(({ on }) => on !== "success").map((cleanup) => cleanup.step);
+  return [...(steps.includes(step) ? steps.slice(0, steps.indexOf(step)) : steps), ...cleanups];
+}

@@ -1,0 +1,57 @@
+import type { RunResult } from "../../../runtime-lib/api.js";
+import type { Packed } from "../../../runtime-lib/journal/records.js";
+import type { Controls } from "../../../runtime-lib/script/controls.js";
+import { mapStrings } from "../../../runtime-lib/values.js";
+import type { Outline } from "../outline.js";
+import { simulate } from "../simulation.js";
+import type { Coverage } from "./coverage.js";
+import { type Mismatch, mismatchesOf } from "./expectations.js";
+import type { Fixture } from "./fixture.js";
+import { type Call, Mocks } from "./mocks.js";
+
+export interface Verdict {
+  /** What kept the run from being a test: a missing mock, or bad inputs. */
+  faults: string[];
+  mismatches: Mismatch[];
+  calls: Call[];
+  result?: RunResult<unknown>;
+}
+
+export interface Bench {
+  controls: Controls;
+  outline?: Outline;
+  coverage?: Coverage;
+  allowCommands?: boolean;
+  /** Where to keep the runs. Without it, none is kept. */
+  runsDir?: string;
+}
+
+export const hasPassed = ({ faults, mismatches }: Verdict): boolean => faults.length + mismatches.length === 0;
+
+export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdict> {
+  const { controls, outline, coverage, allowCommands = false, runsDir } = bench;
+  const host = new Mocks(fixture.mocks, outline, controls.errors, allowCommands);
+  const { calls, faults, controller } = host;
+  // Under a fixed ID, a kept run would be continued by the next test, and not made again.
+  const runId = runsDir === undefined ? fixture.run_id : undefined;
+  const options = { runId, runsDir, env: fixture.env, answers: fixture.prompt_values, signal: controller.signal };
+  try {
+    return await simulate(
+      controls,
+      outline,
+      { host, inputs: fixture.inputs, options },
+      (result, { journal, environment }) => {
+        coverage?.add(journal);
+        // A recorded fixture has the names of secrets in place of their values.
+        const redacted = <T>(value: T) => mapStrings(value, environment.secrets.redact) as T;
+        const run = { history: journal.history, unpack: (packed: Packed) => redacted(journal.unpack(packed)) };
+        const observed = redacted({ result, calls });
+        const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, outline);
+        return { faults, mismatches, ...observed };
+      },
+    );
+  } catch (error) {
+    if (error instanceof controls.errors.Refusal) return { faults: [error.message], mismatches: [], calls };
+    throw error;
+  }
+}
