@@ -17,6 +17,7 @@ const BUNDLES = {
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   generate: "src/codegen/generate.ts",
   prettify: "src/codegen/program/prettify.ts",
+  "run-page": "src/inspect/run-page.ts",
 };
 
 const NODE: BuildOptions = {
@@ -99,6 +100,18 @@ function writeJsonSchemas(): void {
   for (const [name, text] of jsonSchemas()) writeFileSync(inPackage("dist", "schemas", `${name}.json`), `${text}\n`);
 }
 
+/** The script and the style that `wfc inspect-run` puts into its page. */
+async function bundleRunPage(): Promise<void> {
+  await build({
+    absWorkingDir: inPackage(),
+    entryPoints: ["main.ts", "style.css"].map((file) => ({ in: `src/inspect/client/${file}`, out: "run-page" })),
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    logLevel: "error",
+  });
+}
+
 async function warmCodeCaches(): Promise<void> {
   const { main } = loadBundle(inPackage("dist", "main.bundle")) as typeof import("../src/cli/main.js");
   const scratch = mkdtempSync(join(tmpdir(), "wfc-build-"));
@@ -116,5 +129,6 @@ rmSync(inPackage("dist"), { recursive: true, force: true });
 execFileSync(compilerPath(), ["--project", inPackage("runtime-lib", "tsconfig.json")], { stdio: "inherit" });
 writeJavaScriptLibrary();
 writeJsonSchemas();
+await bundleRunPage();
 await bundleCommand();
 await warmCodeCaches();

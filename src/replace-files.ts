@@ -1,18 +1,26 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { OutputFile } from "./codegen/generate.js";
 import { realPath } from "./frontends/loader.js";
 
+export interface FileToWrite extends OutputFile {
+  /** Its permissions, if they are not the usual ones. */
+  mode?: number;
+}
+
 /** All files are written in full before any takes the place of an old one. */
-export function replaceFiles(files: OutputFile[]): void {
-  const staged = files.map(({ path, text }) => {
+export function replaceFiles(files: FileToWrite[]): void {
+  const staged = files.map(({ path, text, mode = text.startsWith("#!") ? 0o777 : 0o666 }) => {
     const target = realPath(path);
-    return { target, text, temporary: join(dirname(target), `.${basename(target)}.${process.pid}.tmp`) };
+    const found = statSync(target, { throwIfNoEntry: false });
+    // The rename would put a file in the place of a device or a pipe.
+    if (found && !found.isFile() && !found.isDirectory()) throw new Error("it is not a regular file");
+    return { target, text, mode, temporary: join(dirname(target), `.${basename(target)}.${process.pid}.tmp`) };
   });
   try {
-    for (const { target, text, temporary } of staged) {
+    for (const { target, text, mode, temporary } of staged) {
       mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(temporary, text, { mode: text.startsWith("#!") ? 0o777 : 0o666 });
+      writeFileSync(temporary, text, { mode });
     }
     for (const { target, temporary } of staged) renameSync(temporary, target);
   } finally {

@@ -3,7 +3,10 @@ import { indent, printable } from "../progress/format.js";
 import { shellQuote } from "../shell-quote.js";
 
 /** What a person needs to know about a run that did not succeed. `resume` is the command that continues it. */
-export function explainEnding({ error, waiting = [] }: RunResult<unknown>, resume: string): string {
+export function explainEnding(
+  { error, waiting = [] }: Pick<RunResult<unknown>, "error" | "waiting">,
+  resume: string,
+): string {
   const lines: string[] = [];
   if (error) {
     lines.push(error.step === undefined ? "The workflow failed:" : `The step ${error.step} failed:`);
@@ -14,10 +17,15 @@ export function explainEnding({ error, waiting = [] }: RunResult<unknown>, resum
   for (const { path, prompt, choices } of waiting) {
     lines.push(`${path} asks:`, indent(prompt.trim() + (choices?.length ? ` [${choices.join(" / ")}]` : "")));
   }
+  lines.push("Continue with:", indent(withAnswers(resume, waiting)));
+  return printable(lines.join("\n"));
+}
+
+/** The command `resume`, with a flag for each question. */
+export function withAnswers(resume: string, waiting: Question[]): string {
   // With an empty list of choices, a person is told something, not asked.
   const flags = waiting.filter(({ choices }) => choices?.length !== 0).map(answerFlag);
-  lines.push("Continue with:", indent([resume, ...flags].join(flags.length > 1 ? " \\\n  " : " ")));
-  return printable(lines.join("\n"));
+  return [resume, ...flags].join(flags.length > 1 ? " \\\n  " : " ");
 }
 
 /** A placeholder, not one of the choices: a command that is pasted unread must approve nothing. */

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Failure, Question, RunStatus } from "../../runtime-lib/api.js";
+import type { Failure, Question } from "../../runtime-lib/api.js";
 import { messageOf, Refusal } from "../../runtime-lib/errors.js";
 import { type History, isUnsettled } from "../../runtime-lib/journal/history.js";
 import { isLocked, lockRun } from "../../runtime-lib/journal/lock.js";
@@ -8,6 +8,8 @@ import type { Usage } from "../../runtime-lib/journal/records.js";
 import { journalFile, randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
 import { formatUsage, plural, printable } from "../../runtime-lib/progress/format.js";
 import { millisecondsOf } from "../duration.js";
+import type { RunState } from "../inspect/status.js";
+import { alignColumns } from "./columns.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 /** No run ID begins with a dot. */
@@ -16,7 +18,7 @@ const DISCARDED = ".pruned-";
 interface RunSummary {
   run_id: string;
   workflow?: string;
-  status: RunStatus | "running" | "interrupted" | "damaged";
+  status: RunState;
   started_at: string;
   ended_at?: string;
   waiting: Question[];
@@ -82,15 +84,7 @@ function table(runs: RunSummary[]): string {
     run.usage ? formatUsage(run.usage).join(", ") : "",
   ];
   const header = ["RUN", "WORKFLOW", "STATUS", "STARTED (UTC)", "SPENT"];
-  const widths = runs.map(cells).reduce(
-    (widest, row) => widest.map((width, column) => Math.max(width, row[column]?.length ?? 0)),
-    header.map(({ length }) => length),
-  );
-  const line = (row: string[]) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd();
+  const [head, ...lines] = alignColumns([header, ...runs.map(cells)]);
   const notes = ({ waiting, detail }: RunSummary) => [
     ...waiting.map(
       ({ path, prompt, choices }) =>
@@ -98,7 +92,7 @@ function table(runs: RunSummary[]): string {
     ),
     ...(detail ? [`  at ${detail}`] : []),
   ];
-  return [line(header), ...runs.flatMap((run) => [line(cells(run)), ...notes(run)])].join("\n");
+  return [head, ...runs.flatMap((run, index) => [lines[index], ...notes(run)])].join("\n");
 }
 
 /** Only a run that succeeded is finished: any other can still be resumed. */
