@@ -1,6 +1,6 @@
 import type { Question } from "../api.js";
 import { Refusal, Waiting } from "../errors.js";
-import type { Journal } from "../journal/journal.js";
+import type { RunJournal } from "../journal/journal.js";
 import type { Progress } from "../progress/progress.js";
 import type { Secrets } from "../secrets.js";
 import { text } from "../values.js";
@@ -26,7 +26,7 @@ export type Asker = <T>(
 export class Answers {
   constructor(
     private readonly given: Map<string, unknown>,
-    private readonly journal: Journal,
+    private readonly journal: RunJournal,
     private readonly secrets: Secrets,
     private readonly progress: Progress,
     private readonly asker: Asker | undefined,

@@ -115,7 +115,8 @@ export class OpenAttempt<T> implements Attempt {
       attempt: this,
     };
     const misses: string[] = [];
-    for (const check of options.verify(product.value as T)) {
+    const checks = (await session.host?.checksOf?.(product.value, this)) ?? options.verify(product.value as T);
+    for (const check of checks) {
       const miss = await check(subject);
       if (miss !== undefined) misses.push(miss);
     }

@@ -80,10 +80,18 @@ function giveUp<T>(step: Step<T>, attempt: number, { failure, hints }: StepError
   return step.fail(new StepError({ ...failure, reason }, hints), retryAt || undefined);
 }
 
+/** With the global timers, which are the durable ones on Temporal. */
 async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
   while (Date.now() < time && !signal.aborted) {
-    const { setTimeout: sleep } = await import("node:timers/promises");
-    await sleep(Math.min(time - Date.now(), LONGEST_TIMER_MS), undefined, { signal }).catch(() => {});
+    await new Promise<void>((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, Math.min(time - Date.now(), LONGEST_TIMER_MS));
+      signal.addEventListener("abort", wake);
+    });
   }
   signal.throwIfAborted();
 }

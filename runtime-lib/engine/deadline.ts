@@ -25,6 +25,7 @@ export async function withDeadline<T>(
   parent: AbortSignal,
   timeoutMs: number | undefined,
   work: (deadline: Deadline) => Promise<T>,
+  spentMs = 0,
 ): Promise<T> {
   if (timeoutMs === undefined) return work({ signal: parent });
   const controller = sharedController();
@@ -32,7 +33,7 @@ export async function withDeadline<T>(
   const expire = () => controller.abort(timeoutError(timeoutMs));
   if (parent.aborted) follow();
   parent.addEventListener("abort", follow);
-  let [timer, dueAt] = [setTimeout(expire, timeoutMs), Date.now() + timeoutMs];
+  let [timer, dueAt] = [setTimeout(expire, timeoutMs - spentMs), Date.now() + timeoutMs - spentMs];
   const untimed: Deadline["untimed"] = (wait) => {
     const leftMs = dueAt - Date.now();
     clearTimeout(timer);

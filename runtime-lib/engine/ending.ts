@@ -5,7 +5,7 @@ import { killBackground } from "./leftovers.js";
 import { Scope } from "./scope.js";
 import type { Session } from "./session.js";
 
-type Ending<Outputs> = Omit<RunResult<Outputs>, "run_id">;
+export type Ending<Outputs> = Omit<RunResult<Outputs>, "run_id">;
 
 /** Runs the program from the top, and records how it ends. */
 export async function runToEnd<Inputs, Outputs>(
@@ -14,11 +14,23 @@ export async function runToEnd<Inputs, Outputs>(
   session: Session,
   signal: AbortSignal | undefined,
 ): Promise<Ending<Outputs>> {
-  const { journal, progress, controller } = session;
-  const { history } = journal;
-  const stop = () => controller.abort(new Stopped());
+  const stop = () => session.controller.abort(new Stopped());
   if (signal?.aborted) stop();
   signal?.addEventListener("abort", stop);
+  const reached = await runBody(workflow, inputs, session).finally(() => signal?.removeEventListener("abort", stop));
+  const ending = await closeRun(session, reached);
+  session.progress.summarize(ending.status);
+  return ending;
+}
+
+/** Rejects only with a `Refusal`. */
+export async function runBody<Inputs, Outputs>(
+  workflow: Workflow<Inputs, Outputs>,
+  inputs: Inputs,
+  session: Session,
+): Promise<Ending<Outputs>> {
+  const { journal, progress, controller } = session;
+  const { history } = journal;
   const { budget } = workflow.meta;
   const scope = new Scope(session, {
     path: "",
@@ -30,21 +42,26 @@ export async function runToEnd<Inputs, Outputs>(
     counted: false,
   });
 
-  let ending: Ending<Outputs>;
   try {
     for (const facility of session.facilities) await facility.open?.(session);
-    ending = { status: "success", outputs: await workflow.body(scope, inputs) };
+    return { status: "success", outputs: await workflow.body(scope, inputs) };
   } catch (error) {
     if (error instanceof Refusal) {
       // If nothing has happened yet, the journal stays as it was.
       if (journal.isTouched) journal.sync();
       throw error;
     }
-    ending = endingAfter(error, session);
+    return endingAfter(error, session);
   } finally {
-    signal?.removeEventListener("abort", stop);
     progress.close();
   }
+}
+
+/** Records the ending and tidies up. Gives another ending if it cannot be recorded. */
+export async function closeRun<Outputs>(session: Session, reached: Ending<Outputs>): Promise<Ending<Outputs>> {
+  const { journal, progress } = session;
+  const { history } = journal;
+  let ending = reached;
   if (ending.status !== "success" && !ending.waiting) await killBackground(session);
   try {
     journal.append({ type: "end", ...ending, at: Date.now(), outputs: journal.pack(ending.outputs ?? undefined) });
@@ -62,7 +79,6 @@ export async function runToEnd<Inputs, Outputs>(
       progress.notice(`Could not tidy up: ${messageOf(error)}`);
     }
   }
-  progress.summarize(ending.status);
   return ending;
 }
 

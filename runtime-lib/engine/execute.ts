@@ -13,15 +13,29 @@ import type { Facility } from "./facility.js";
 import { admitInputs, inputsOfRun } from "./inputs.js";
 import { killLeftovers } from "./leftovers.js";
 import { openDonor } from "./reuse.js";
-import { type Audience, openSession } from "./session.js";
+import { type Audience, openSession, type Session } from "./session.js";
 
 /** Starts or continues a run. Rejects with a `Refusal` if it cannot. */
-export async function execute<Inputs, Outputs>(
+export function execute<Inputs, Outputs>(
   workflow: Workflow<Inputs, Outputs>,
   given: unknown,
-  requested: RunOptions = {},
+  options: RunOptions = {},
   audience: Audience = {},
 ): Promise<RunResult<Outputs>> {
+  return takeUp(workflow, given, options, audience, async (inputs, session) => ({
+    run_id: session.id,
+    ...(await runToEnd(workflow, inputs, session, options.signal)),
+  }));
+}
+
+/** Admits the run and holds it while `work` goes on. Of a run that has finished, it gives the result instead. */
+export async function takeUp<Inputs, Outputs, Result>(
+  workflow: Workflow<Inputs, Outputs>,
+  given: unknown,
+  requested: RunOptions,
+  audience: Audience,
+  work: (inputs: Inputs, session: Session) => Promise<Result>,
+): Promise<Result | RunResult<Outputs>> {
   const { meta } = workflow;
   const environment = new Environment(meta, requested.env);
   const facilities = workflow.facilities?.() ?? [];
@@ -56,7 +70,7 @@ export async function execute<Inputs, Outputs>(
       facilities,
       seeds,
     });
-    return { run_id: id, ...(await runToEnd(workflow, inputs as Inputs, session, options.signal)) };
+    return await work(inputs as Inputs, session);
   } catch (error) {
     // A refusal may quote what it refuses.
     throw error instanceof Refusal || error instanceof JournalError

@@ -3,7 +3,7 @@ import type { FinishRecord } from "../journal/records.js";
 import type { Group } from "./action.js";
 import { OpenAttempt } from "./attempt.js";
 import { attemptUntilSettled } from "./attempts.js";
-import { withDeadline } from "./deadline.js";
+import { type Deadline, withDeadline } from "./deadline.js";
 import { type Frame, NotReached, Outdated } from "./frame.js";
 import type { Outcome } from "./outcome.js";
 import { Scope } from "./scope.js";
@@ -31,11 +31,11 @@ export async function runGroup<T>(step: GroupStep<T>): Promise<Outcome<T>> {
     const since = openSince ?? step.start(attempt);
     openSince = undefined;
     const absorbsFailure = frame.absorbsFailure || step.tolerant || attempt <= (step.options.retry ?? 0);
-    return withDeadline(frame.signal, step.options.timeoutMs, (deadline) =>
+    const work = (deadline: Deadline) =>
       new OpenAttempt(step, deadline).around(async () => ({
         value: await enter(step, { since, signal: deadline.signal, absorbsFailure }),
-      })),
-    );
+      }));
+    return withDeadline(frame.signal, step.options.timeoutMs, work, step.session.host?.timeSpent?.(step));
   });
 }
 

@@ -10,7 +10,12 @@ import { Step } from "./step.js";
 /** Steps that never wait would otherwise keep signals, timers and their siblings' output from being handled. */
 const LONGEST_TURN_MS = 25;
 
-export async function runStep<T>(
+export const runStep: typeof runNow = (scope, path, describe, own, tolerant) => {
+  const run = () => runNow(scope, path, describe, own, tolerant);
+  return scope.session.host?.schedule?.(scope.frame.signal, describe, run) ?? run();
+};
+
+async function runNow<T>(
   scope: Scope,
   path: string,
   describe: () => Action<T>,
@@ -26,7 +31,7 @@ export async function runStep<T>(
   frame.signal.throwIfAborted();
   const described = describeSafely(describe);
   const work = { action: described, options: withInherited(own, frame, described) };
-  const { action, options } = session.host?.adapt(path, work) ?? work;
+  const { action, options } = session.host?.adapt?.(path, work) ?? work;
   try {
     return await ("enter" in action
       ? runGroup(new Step(scope, path, action, options, tolerant))

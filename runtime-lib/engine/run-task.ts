@@ -16,7 +16,7 @@ import type { Step } from "./step.js";
 export type TaskStep<T> = Step<T, Task<T>>;
 
 /** The step's program was killed, which leaves its effect as much in doubt as if the run had been. */
-class Died extends Halt {}
+export class Died extends Halt {}
 
 /** The resume table, from top to bottom. */
 export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
@@ -49,16 +49,21 @@ async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
   assertWithin(step.budgets, session.journal.history);
   if (action.effect !== "none") session.journal.sync();
   try {
-    return await withDeadline(step.frame.signal, options.timeoutMs, (deadline) => {
-      const attempt = new OpenAttempt(step, deadline);
-      return attempt.around(() => action.perform(attempt));
-    });
+    return await (session.host?.attempt?.(step) ?? performAttempt(step));
   } catch (error) {
     if (!(error instanceof StepError)) throw error;
     if (error.failure.reason === "crashed" && options.recovery === "manual") throw new Died();
     if (error.failure.reason !== "timeout" || number > (options.retry ?? 0)) throw error;
     return afterTimeout(step, error);
   }
+}
+
+/** Does the work of the step's open attempt in this process. */
+export function performAttempt<T>(step: TaskStep<T>): Promise<T> {
+  return withDeadline(step.frame.signal, step.options.timeoutMs, (deadline) => {
+    const attempt = new OpenAttempt(step, deadline);
+    return attempt.around(() => step.action.perform(attempt));
+  });
 }
 
 /** A step that timed out may still have had its effect, so it is retried only as an interrupted one would be. */

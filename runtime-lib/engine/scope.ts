@@ -1,7 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { argumentError, messageOf, StepError } from "../errors.js";
-import { OWNER_ONLY_FILE } from "../journal/disk.js";
+import { writePrivate } from "../journal/disk.js";
 import { spellKey } from "../paths.js";
 import { readText } from "../read-text.js";
 import { conform, type Validator } from "../validator.js";
@@ -43,7 +42,8 @@ export class Scope {
 
   /** Relative, so that it is the same in every checkout. */
   get artifacts(): string {
-    return relative(this.session.environment.cwd, this.session.artifacts ?? this.dir) || ".";
+    const { host, environment, artifacts = this.dir } = this.session;
+    return host?.artifacts ?? (relative(environment.cwd, artifacts) || ".");
   }
 
   get failedStep(): string | undefined {
@@ -113,10 +113,9 @@ export class Scope {
   resultFile({ path, status, attempts, inputs, value, error, startedAt, finishedAt }: Outcome<unknown>): string {
     const times = { started_at: isoTime(startedAt), finished_at: isoTime(finishedAt) };
     const result = { id: path, status, attempts, inputs, outputs: value, error, ...times };
-    const file = join(this.dir, "steps", `${encodeURIComponent(path)}.json`);
-    mkdirSync(join(this.dir, "steps"), { recursive: true });
+    const file = `${this.dir}/steps/${encodeURIComponent(path)}.json`;
     const json = JSON.stringify(mapStrings(result, this.session.environment.secrets.redact), null, 2);
-    writeFileSync(file, `${json}\n`, { mode: OWNER_ONLY_FILE });
+    (this.session.host?.write ?? writePrivate)(file, `${json}\n`);
     return file;
   }
 

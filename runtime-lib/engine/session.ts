@@ -1,7 +1,7 @@
 import type { RunOptions } from "../api.js";
 import type { Environment } from "../environment.js";
 import type { Recorded } from "../journal/history.js";
-import type { Journal } from "../journal/journal.js";
+import type { RunJournal } from "../journal/journal.js";
 import { FORMAT_VERSION } from "../journal/records.js";
 import { randomWord } from "../journal/runs.js";
 import type { Display } from "../progress/display.js";
@@ -26,7 +26,7 @@ export interface Audience {
 /** One process's turn at a run. */
 export interface Session {
   id: string;
-  journal: Journal;
+  journal: RunJournal;
   environment: Environment;
   progress: Progress;
   answers: Answers;

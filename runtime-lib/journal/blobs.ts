@@ -12,7 +12,11 @@ export class Blobs {
   /** A step's large result is commonly the next step's input. */
   private latest: { value: unknown; name: string } | undefined;
 
-  constructor(private readonly runFolder: string) {
+  /** Writers that share the folder each need a `draft` of their own: the file's name until it is whole. */
+  constructor(
+    private readonly runFolder: string,
+    private readonly draft = "partial",
+  ) {
     this.folder = join(runFolder, "values");
   }
 
@@ -43,7 +47,7 @@ export class Blobs {
 
   private write(file: string, value: unknown): void {
     if (mkdirSync(this.folder, { recursive: true, mode: OWNER_ONLY_FOLDER })) syncFolder(this.runFolder);
-    const partial = join(this.folder, "partial");
+    const partial = join(this.folder, this.draft);
     const descriptor = openSync(partial, "w", OWNER_ONLY_FILE);
     try {
       for (const slice of slicesOfJson(value)) writeWhole(descriptor, slice);

@@ -1,7 +1,13 @@
-import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
 
 export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
+
+export function writePrivate(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { mode: OWNER_ONLY_FILE });
+}
 
 /** One `write` may take only part of its bytes, as on a disk that is filling up. */
 export function writeWhole(descriptor: number, text: string): void {

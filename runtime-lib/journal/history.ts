@@ -69,7 +69,7 @@ export class History {
   readonly secrets = new Set<string>();
   /** How long attempts have taken together, in the run (the empty path) and on each day. */
   readonly busyMs = new Map<string, number>();
-  private readonly spending = new Map<string, Usage>();
+  readonly spending = new Map<string, Usage>();
   /** The line of the latest `--rerun` for each path. */
   private readonly orders = new Map<string, number>();
   private mark = "";

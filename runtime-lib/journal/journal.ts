@@ -19,6 +19,9 @@ import { Payloads } from "./payloads.js";
 import type { JournalRecord, Packed } from "./records.js";
 import { JOURNAL_NAME, journalFile } from "./runs.js";
 
+/** What the engine needs of a journal, which need not be a file. */
+export type RunJournal = Omit<Journal, "close">;
+
 /**
  * A run's journal, held by this process for writing.
  * Records gather in memory; `flush` makes them survive this process, and `sync` the machine.

@@ -4,9 +4,9 @@ import { Blobs } from "./blobs.js";
 import type { Packed } from "./records.js";
 
 const LARGEST_INLINE = 16 * 1024;
-const OPEN = "\u27e6";
-const CLOSE = "\u27e7";
-const REFERENCE = /\u27e6([\w-]*):?([^\u27e7]*)\u27e7/g;
+export const OPEN = "\u27e6";
+export const CLOSE = "\u27e7";
+export const REFERENCE = /\u27e6([\w-]*):?([^\u27e7]*)\u27e7/g;
 const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
 
 /**
@@ -48,7 +48,7 @@ export class Payloads {
     return blob === undefined ? this.restore(text) : this.unpack(this.blobs.load(blob));
   };
 
-  private hide = (text: string): string =>
+  protected hide = (text: string): string =>
     this.secrets.rewrite(
       text,
       ({ form, name }) => {
@@ -58,7 +58,7 @@ export class Payloads {
       (plain) => plain.replaceAll(OPEN, OPEN + CLOSE).replaceAll(this.folder, `${OPEN}run${CLOSE}`),
     );
 
-  private restore = (text: string): string =>
+  protected restore = (text: string): string =>
     text.replace(REFERENCE, (_, form: string, name: string) => {
       if (form === "") return OPEN;
       return form === "run" ? this.folder : this.secrets.reveal({ form, name });

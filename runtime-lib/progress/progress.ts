@@ -23,7 +23,6 @@ export interface StepView {
 /** Words what happens in a run. Every line goes through `say`, which keeps secrets and escape sequences out. */
 export class Progress {
   private readonly activities = new Map<string, Activity>();
-  private readonly startedAt = Date.now();
   private itemLines = 0;
   private prompts: Promise<unknown> = Promise.resolve();
   /** Lines held back while a person is typing. */
@@ -34,6 +33,7 @@ export class Progress {
     private readonly history: History,
     private readonly secrets: Secrets,
     private readonly verbosity?: Verbosity,
+    private readonly startedAt = Date.now(),
   ) {
     display?.watch?.(() => this.activities.values());
   }

@@ -25,6 +25,8 @@ export interface Launch {
   /** What the user typed before `args`. */
   command: string;
   host?: Host;
+  /** Has the run made elsewhere. */
+  engine?: typeof execute;
   /** Sees how the run has ended. An exit code from it takes the place of the usual report. */
   conclude?(result: RunResult<unknown>, options: RunOptions): number | undefined;
 }
@@ -37,11 +39,11 @@ export function startIfMain<Inputs, Outputs>(workflow: Workflow<Inputs, Outputs>
 export const isMain = (url: string): boolean => isSameFile(process.argv[1] ?? "", fileURLToPath(url));
 
 /** Runs the workflow as a command, and ends the process. */
-export function start<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>): void {
+export function start<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>, launch?: Partial<Launch>): void {
   const script = process.argv[1] ?? "";
   const shortPath = relative("", script);
   const command = `node ${shellQuote(shortPath.startsWith("../..") ? script : shortPath)}`;
-  main(workflow, { args: process.argv.slice(2), command }).then((code) => process.exit(code));
+  main(workflow, { args: process.argv.slice(2), command, ...launch }).then((code) => process.exit(code));
 }
 
 function isSameFile(a: string, b: string): boolean {
@@ -64,7 +66,7 @@ export async function main<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>,
 
 async function runCommandLine<Inputs, Outputs>(
   workflow: Workflow<Inputs, Outputs>,
-  { args, command, host, conclude }: Launch,
+  { args, command, host, conclude, engine = execute }: Launch,
 ): Promise<number> {
   const invocation = parseArguments(args, workflow.meta);
   const { inputs, options, json } = invocation;
@@ -88,7 +90,7 @@ async function runCommandLine<Inputs, Outputs>(
     });
   }
   const runsDir = options.runsDir === undefined ? "" : ` --runs-dir ${shellQuote(options.runsDir)}`;
-  const result = await execute(
+  const result = await engine(
     workflow,
     inputs,
     { ...options, signal: controller.signal },
