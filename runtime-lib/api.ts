@@ -64,6 +64,8 @@ export interface Failure {
   exit_code?: number;
   /** Another attempt would fail in the same way. */
   permanent?: boolean;
+  /** The step may have had its effect all the same, so it is treated as an interrupted one. */
+  in_doubt?: boolean;
   /** The path of the step whose budget ran out; empty for the run's own. */
   budget?: string;
 }

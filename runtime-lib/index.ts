@@ -24,6 +24,7 @@ export { openai } from "./models/providers/openai.js";
 export { assuming, computedValue, condition, lenient, readValue, unknownValue } from "./rehearsal.js";
 export { controlsOf } from "./script/controls.js";
 export { startIfMain } from "./script/main.js";
+export * from "./services/index.js";
 export { agent } from "./steps/agent.js";
 export { call } from "./steps/call.js";
 export { choose, fail, group, outOfRounds } from "./steps/control.js";

@@ -52,9 +52,10 @@ async function tryOnce<T>(step: TaskStep<T>, number: number): Promise<T> {
     return await (session.host?.attempt?.(step) ?? performAttempt(step));
   } catch (error) {
     if (!(error instanceof StepError)) throw error;
-    if (error.failure.reason === "crashed" && options.recovery === "manual") throw new Died();
-    if (error.failure.reason !== "timeout" || number > (options.retry ?? 0)) throw error;
-    return afterTimeout(step, error);
+    const { reason, in_doubt } = error.failure;
+    if (reason === "crashed" && options.recovery === "manual") throw new Died();
+    if ((reason !== "timeout" && !in_doubt) || number > (options.retry ?? 0)) throw error;
+    return afterDoubt(step, error);
   }
 }
 
@@ -66,12 +67,12 @@ export function performAttempt<T>(step: TaskStep<T>): Promise<T> {
   });
 }
 
-/** A step that timed out may still have had its effect, so it is retried only as an interrupted one would be. */
-async function afterTimeout<T>(step: TaskStep<T>, timeout: StepError): Promise<T> {
+/** A step that may have had its effect, as after a timeout, is retried only as an interrupted one would be. */
+async function afterDoubt<T>(step: TaskStep<T>, error: StepError): Promise<T> {
   const found = await probe(step);
   if (found && "result" in found) return found.result;
-  if (!found && recoveryOf(step) === "retry") throw timeout;
-  throw new StepError(timeout.failure, { ...timeout.hints, isInDoubt: true });
+  if (!found && recoveryOf(step) === "retry") throw error;
+  throw new StepError(error.failure, { ...error.hints, isInDoubt: true });
 }
 
 export function changedRefusal(path: string): Refusal {

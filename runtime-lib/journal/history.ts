@@ -34,7 +34,7 @@ export function isUnsettled({ finish }: StepHistory): boolean {
   return (
     !finish ||
     finish.status === "interrupted" ||
-    (finish.status === "failed" && finish.reason === "timeout" && !finish.tolerated)
+    (finish.status === "failed" && (finish.reason === "timeout" || !!finish.error?.in_doubt) && !finish.tolerated)
   );
 }
 

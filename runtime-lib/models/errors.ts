@@ -1,5 +1,6 @@
 import { APICallError } from "ai";
 import { messageOf, StepError } from "../errors.js";
+import { retryAfter } from "../http.js";
 import { field } from "../values.js";
 import type { Model } from "./model.js";
 
@@ -28,15 +29,4 @@ export function providerError(error: unknown, model: Model): StepError {
 function apiCallOf(error: unknown): APICallError | undefined {
   if (APICallError.isInstance(error)) return error;
   return error instanceof Error && error.cause ? apiCallOf(error.cause) : undefined;
-}
-
-/** `Retry-After` is seconds or a date (RFC 9110). OpenAI adds a finer `retry-after-ms`. */
-function retryAfter(headers: Record<string, string>): number | undefined {
-  const header = headers["retry-after"] ?? "";
-  const waits = [
-    Number.parseFloat(headers["retry-after-ms"] ?? ""),
-    /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now(),
-  ];
-  const known = waits.filter(Number.isFinite);
-  return known.length > 0 ? Math.max(0, ...known) : undefined;
 }

@@ -1,7 +1,8 @@
 import { generateText, type JSONSchema7, Output } from "ai";
 import type { Attempt } from "../engine/action.js";
 import { type Deadline, withDeadline } from "../engine/deadline.js";
-import { argumentError, StepError, verificationError } from "../errors.js";
+import { StepError, verificationError } from "../errors.js";
+import { baseUrl } from "../http.js";
 import { providerError } from "./errors.js";
 import { httpFetch } from "./http.js";
 import type { AnswerFormat, Model } from "./model.js";
@@ -19,7 +20,7 @@ export async function generate(model: Model, prompt: Prompt, format: AnswerForma
   const { settings } = attempt.environment;
   const connection = {
     apiKey: settings[model.keyVariable]?.trim() ?? "",
-    baseURL: baseUrl(model.urlVariable, settings[model.urlVariable]?.trim()),
+    baseURL: baseUrl(model.urlVariable, settings[model.urlVariable]?.trim(), "http://localhost:11434/v1"),
     fetch: httpFetch,
   };
   const schema = format.mode === "json" ? undefined : (format.schema as JSONSchema7);
@@ -58,10 +59,4 @@ export async function generate(model: Model, prompt: Prompt, format: AnswerForma
     throw new StepError({ name: "ModelError", message, reason: "worker_error" });
   }
   return result.text;
-}
-
-function baseUrl(variable: string, value: string | undefined): string | undefined {
-  if (!value) return undefined;
-  if (/^https?:\/\//i.test(value) && URL.canParse(value)) return value;
-  throw argumentError(`${variable} must be a URL such as http://localhost:11434/v1.`);
 }

@@ -1,28 +1,12 @@
-// The SDKs' `fetch`, on `node:http`. Node's own takes longer to start than an empty process,
-// and gives up after 300 s without headers, which a slow local model exceeds.
-import type { Agent, IncomingMessage } from "node:http";
-import { field } from "../values.js";
-
-/** Node's default is 5 s, which is also when uvicorn, and so vLLM, hangs up: a request could meet a closing socket. */
-const IDLE_CONNECTION_MS = 4000;
-
-const agents = new Map<string, Agent>();
+import type { IncomingMessage } from "node:http";
+import { exchange } from "../http.js";
 
 /** As much of `fetch` as the SDKs use for a reply that is not streamed. */
 export const httpFetch: typeof fetch = async (input, { method, headers, body, signal } = {}) => {
   const url = new URL(String(input));
-  const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  // The global agent's options hold the proxy, in versions of Node that have one.
-  const agent =
-    agents.get(url.protocol) ??
-    new client.Agent({ ...field(client.globalAgent, "options"), timeout: IDLE_CONNECTION_MS });
-  agents.set(url.protocol, agent);
-  const options = { agent, method, headers: headers as Record<string, string>, signal: signal ?? undefined };
+  const options = { method, headers: headers as Record<string, string>, signal: signal ?? undefined };
   try {
-    const message = await new Promise<IncomingMessage>((resolve, reject) => {
-      client.request(url, options, resolve).on("error", reject).end(body);
-    });
-    return responseOf(message, Buffer.concat(await message.toArray()));
+    return responseOf(...(await exchange(url, options, body)));
   } catch (cause) {
     signal?.throwIfAborted();
     // This is how the SDKs know a network error.

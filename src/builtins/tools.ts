@@ -17,10 +17,12 @@ export interface ToolSpec {
   input?: ObjectType;
   /** Absent if the tool gives back its input. */
   output?: ObjectType;
-  /** Its name in `wfc/runtime`. Absent for a tool that can be checked but not yet built. */
+  /** Its name in `wfc/runtime`. */
   runtime?: string;
   /** The program that it runs. */
   program?: string;
+  /** It calls a remote service, and signs in with this variable, if with any. */
+  service?: { name: string; keyVariable?: string };
 }
 
 type Fields = Record<string, Type>;
@@ -31,6 +33,13 @@ const spec = (input: Fields, output: Fields, more?: Partial<ToolSpec>): ToolSpec
   ...more,
 });
 const git = (runtime: string, input: Fields, output: Fields) => spec(input, output, { runtime, program: "git" });
+const toolOf = (service: ToolSpec["service"]) => (runtime: string, input: Fields, output: Fields) =>
+  spec(input, output, { runtime, service });
+const http = toolOf({ name: "http" });
+const github = toolOf({ name: "github", keyVariable: "GITHUB_TOKEN" });
+const linear = toolOf({ name: "linear", keyVariable: "LINEAR_API_KEY" });
+const slack = toolOf({ name: "slack", keyVariable: "SLACK_BOT_TOKEN" });
+const notion = toolOf({ name: "notion", keyVariable: "NOTION_TOKEN" });
 const list = (fields: Fields) => arrayOf(objectOf(fields));
 
 const STRINGS = arrayOf(STRING);
@@ -77,7 +86,8 @@ export const TOOLS = new Map<string, ToolSpec>(
     ),
     "util.complete": { runtime: "utilComplete" },
     "util.fail": spec({ message: STRING }, { message: STRING }, { runtime: "utilFail" }),
-    "http.request": spec(
+    "http.request": http(
+      "httpRequest",
       {
         url: STRING,
         "method?": STRING,
@@ -89,7 +99,7 @@ export const TOOLS = new Map<string, ToolSpec>(
       },
       { status: INTEGER, headers: OBJECT, body: ANY },
     ),
-    "github.get_pr": spec(NUMBERED, {
+    "github.get_pr": github("githubGetPr", NUMBERED, {
       ...CREATED,
       title: STRING,
       "body?": STRING,
@@ -99,21 +109,25 @@ export const TOOLS = new Map<string, ToolSpec>(
       "merged?": BOOLEAN,
       "draft?": BOOLEAN,
     }),
-    "github.create_pr": spec(
+    "github.create_pr": github(
+      "githubCreatePr",
       { ...REPOSITORY, title: STRING, head: STRING, base: STRING, "body?": STRING, "draft?": BOOLEAN },
       CREATED,
     ),
-    "github.merge_pr": spec(
+    "github.merge_pr": github(
+      "githubMergePr",
       { ...NUMBERED, "merge_method?": STRING, "commit_message?": STRING },
       { merged: BOOLEAN, message: STRING, "sha?": STRING },
     ),
-    "github.add_label": spec({ ...NUMBERED, labels: STRINGS }, { labels: STRINGS }),
-    "github.create_issue": spec(
+    "github.add_label": github("githubAddLabel", { ...NUMBERED, labels: STRINGS }, { labels: STRINGS }),
+    "github.create_issue": github(
+      "githubCreateIssue",
       { ...REPOSITORY, title: STRING, "body?": STRING, "labels?": STRINGS, "assignees?": STRINGS },
       CREATED,
     ),
-    "github.count_open_prs": spec({ ...REPOSITORY, "base?": STRING }, { count: INTEGER }),
-    "github.list_stale_prs": spec(
+    "github.count_open_prs": github("githubCountOpenPrs", { ...REPOSITORY, "base?": STRING }, { count: INTEGER }),
+    "github.list_stale_prs": github(
+      "githubListStalePrs",
       { ...REPOSITORY, days_since_update: NUMBER, "limit?": INTEGER },
       {
         pull_requests: list({
@@ -126,15 +140,18 @@ export const TOOLS = new Map<string, ToolSpec>(
         }),
       },
     ),
-    "linear.create_issue": spec(
+    "linear.create_issue": linear(
+      "linearCreateIssue",
       { team_key: STRING, title: STRING, "description?": STRING, "priority?": INTEGER, "assignee_email?": STRING },
       { id: STRING, identifier: STRING, url: STRING },
     ),
-    "linear.update_issue": spec(
+    "linear.update_issue": linear(
+      "linearUpdateIssue",
       { issue_id: STRING, "state?": STRING, "priority?": INTEGER, "assignee_email?": STRING, "title?": STRING },
       { id: STRING, updated: BOOLEAN },
     ),
-    "linear.list_team_issues": spec(
+    "linear.list_team_issues": linear(
+      "linearListTeamIssues",
       { team_key: STRING, "state?": STRING, "assignee_email?": STRING, "limit?": INTEGER },
       {
         issues: list({
@@ -148,20 +165,28 @@ export const TOOLS = new Map<string, ToolSpec>(
         }),
       },
     ),
-    "linear.count_team_backlog_issues": spec({ team_key: STRING, "label?": STRING }, { count: INTEGER }),
-    "slack.post_message": spec(
+    "linear.count_team_backlog_issues": linear(
+      "linearCountTeamBacklogIssues",
+      { team_key: STRING, "label?": STRING },
+      { count: INTEGER },
+    ),
+    "slack.post_message": slack(
+      "slackPostMessage",
       { channel: STRING, text: STRING, "blocks?": arrayOf(ANY) },
       { ok: BOOLEAN, ts: STRING, channel: STRING },
     ),
-    "slack.get_channel_history": spec(
+    "slack.get_channel_history": slack(
+      "slackGetChannelHistory",
       { channel: STRING, "limit?": INTEGER },
       { messages: list({ ts: STRING, text: STRING, "user?": STRING }) },
     ),
-    "notion.create_page": spec(
+    "notion.create_page": notion(
+      "notionCreatePage",
       { parent_id: STRING, parent_type: oneOf(["page", "database"]), title: STRING, "content?": STRING },
       { id: STRING, url: STRING },
     ),
-    "notion.query_database": spec(
+    "notion.query_database": notion(
+      "notionQueryDatabase",
       { database_id: STRING, "filter?": OBJECT, "limit?": INTEGER },
       { results: arrayOf(OBJECT), has_more: BOOLEAN },
     ),

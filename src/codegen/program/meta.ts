@@ -37,9 +37,6 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
   const distinct = (names: string[]) => (names.length > 0 ? literal([...new Set(names)].sort()) : undefined);
   const list = (items: string[]) => (items.length > 0 ? array(items) : undefined);
 
-  const providers = new Set(
-    steps.flatMap((step) => (step.kind === "llm" && !agentOf(step) ? step.model.provider.text : [])),
-  );
   const unpriced = located.flatMap(({ step, hasDollarLimit }) =>
     unpricedNames(step).map((name) => ({ name, hasDollarLimit })),
   );
@@ -65,7 +62,7 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
     inputs: literal(inputSpecs(workflow)),
     gates: list(located.flatMap(({ step, path }) => (step.kind === "gate" ? emitGate(module, step, path) : []))),
     unrepeatable: list(unrepeatable.map(({ step, path }) => literal({ path, revision: revisionOf(step) }))),
-    keys: list([...providers].map((provider) => literal({ provider, variable: PROVIDERS.get(provider)?.keyVariable }))),
+    keys: list([...new Set(steps.flatMap((step) => keyOf(step) ?? []).map((key) => literal(key)))]),
     secrets: distinct(workflows.flatMap(({ secrets }) => secrets)),
     programs: distinct([
       ...clis.map(({ name }) => name),
@@ -117,6 +114,16 @@ function emitGate(module: ProgramModule, gate: StepOf<"gate">, path: string): st
     numbered: optionalLiteral(gate.numbered),
     validate: gate.schema && module.validator(gate.id, gate.schema.json),
   });
+}
+
+/** The variable with which the step signs in to a model's provider or to a service. */
+function keyOf(step: Step): { provider: string; variable?: string } | undefined {
+  if (step.kind === "llm" && !agentOf(step)) {
+    const provider = step.model.provider.text;
+    return { provider, variable: PROVIDERS.get(provider)?.keyVariable };
+  }
+  const service = step.kind === "tool" ? TOOLS.get(step.tool.text)?.service : undefined;
+  return service?.keyVariable ? { provider: service.name, variable: service.keyVariable } : undefined;
 }
 
 /** The agent CLI that the step runs, where that does not depend on the run. */

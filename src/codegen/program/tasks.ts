@@ -115,7 +115,7 @@ function emitShell(emitter: Emitter, step: StepOf<"shell">): string {
 function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
   const { module } = emitter;
   const { id, tool, args, out } = step;
-  const { input, output, runtime } = TOOLS.get(tool.text) ?? {};
+  const { input, output, runtime, service } = TOOLS.get(tool.text) ?? {};
   const { type: given, presence } = factsOf(emitter, args);
   const known = presence === "sure" ? given : ANY;
   const takes = input && schemaOfType(input);
@@ -127,13 +127,18 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
     step.doneIf ||
     step.cache === false ||
     step.recovery === "manual";
-  const checksResult = gives && (mayBeSupplied || !surelyFits(output ?? known, gives));
+  const checksResult = gives && (service || mayBeSupplied || !surelyFits(output ?? known, gives));
   const validators = {
     input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,
     output: checksResult ? module.validator(out ? id : tool.text, gives) : undefined,
   };
   const code = input ? emitAs(emitter, args, { type: input }) : emit(emitter, args);
-  return call(module.use("tool"), module.use(runtime as RuntimeValue), code, objectUnlessEmpty(validators));
+  return call(
+    module.use(service ? "serviceCall" : "tool"),
+    module.use(runtime as RuntimeValue),
+    code,
+    objectUnlessEmpty(validators),
+  );
 }
 
 function emitModelCall(emitter: Emitter, step: StepOf<"llm">): string {

@@ -1,0 +1,44 @@
+import type { IncomingMessage } from "node:http";
+import { parseJson } from "../parse-json.js";
+
+export interface Reply {
+  /** Where it came from, after redirects. */
+  url: URL;
+  status: number;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  /** Absent if the body is not text. */
+  text: string | undefined;
+  /** Absent if the body is not JSON. */
+  json: unknown;
+}
+
+export async function replyOf(url: URL, message: IncomingMessage, bytes: Buffer): Promise<Reply> {
+  const fields = Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
+  const headers: Reply["headers"] = Object.fromEntries(fields);
+  const text = decode(await decompress(bytes, headers["content-encoding"]), headers["content-type"]);
+  return { url, status: message.statusCode ?? 0, headers, text, json: parseJson(text ?? "") };
+}
+
+/** No request asks for compression, but some servers, such as object stores, send it anyway. */
+async function decompress(bytes: Buffer, encoding = ""): Promise<Buffer> {
+  if (bytes.length === 0 || !/^(gzip|deflate|br)$/.test(encoding)) return bytes;
+  const zlib = await import("node:zlib");
+  return encoding === "br" ? zlib.brotliDecompressSync(bytes) : zlib.unzipSync(bytes);
+}
+
+function decode(bytes: Buffer, contentType = ""): string | undefined {
+  try {
+    return new TextDecoder(/charset="?([\w-]+)/i.exec(contentType)?.[1], { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The target of the `Link` whose relations include `next` (RFC 8288). */
+export function nextLink({ url, headers }: Reply): string | undefined {
+  for (const [, target = "", parameters = ""] of (headers.link ?? "").matchAll(/<([^>]*)>((?:"[^"]*"|[^",])*)/g)) {
+    if (/;\s*rel\s*=\s*(next|"([^"]* )?next( [^"]*)?")\s*(;|$)/i.test(parameters)) return new URL(target, url).href;
+  }
+  return undefined;
+}
