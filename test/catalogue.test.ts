@@ -21,7 +21,9 @@ describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, on
   }
 
   test("its wrong example draws it and nothing else", async () => {
-    expect(await codesOf(exampleFiles(example).wrong)).toEqual([code]);
+    // What only `build` refuses is a warning in `check`.
+    const warnings = code === "cannot-build" ? ["not-built-in"] : [];
+    expect(await codesOf(exampleFiles(example).wrong)).toEqual([...warnings, code]);
   });
 
   test("its right example is clean", async () => {

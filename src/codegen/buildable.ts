@@ -11,7 +11,7 @@ export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): vo
     if (step.kind === "tool" && !TOOLS.get(step.tool.text)?.runtime) {
       diagnostics.add("cannot-build", step.tool.span, {
         what: `the tool \`${step.tool.text}\``,
-        help: "Scripts have the `git`, `file` and `util` tools. Use a `cli` step for anything else.",
+        help: "Scripts have the built-in tools only. Use a `cli` step for anything else.",
       });
     }
     if (step.kind === "llm" && ![...PROVIDERS.keys(), DEFAULT_PROVIDER].includes(step.model.provider.text)) {

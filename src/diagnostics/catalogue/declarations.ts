@@ -181,9 +181,10 @@ export const DECLARATIONS = {
         "step post type=tool {",
         "  tool: util.complete",
         '  with: { channel: general, text: "Done." }',
+        "  out: { text: string }",
         "}",
       ),
-      fix: ["slack.post_message", "util.complete"],
+      fix: ["discord.post_message", "util.complete"],
     },
   }),
   "file-read-at-run-time": define<{ path: string }>({
