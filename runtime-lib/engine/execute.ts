@@ -52,6 +52,7 @@ export async function takeUp<Inputs, Outputs, Result>(
     // A run that is refused leaves no folder behind.
     if (!existsSync(journalFile(folder))) admitRun(admitInputs(meta, given), NO_RUN);
     journal = await Journal.open(folder, environment.secrets);
+    audience.opened?.({ journal, secrets: environment.secrets });
     const inputs = inputsOfRun(meta, id, journal, given, options);
     const { header, end } = journal.history;
     if (end?.status === "success" && !options.rerun?.length) {

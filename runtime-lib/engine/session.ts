@@ -6,12 +6,19 @@ import { FORMAT_VERSION } from "../journal/records.js";
 import { randomWord } from "../journal/runs.js";
 import type { Display } from "../progress/display.js";
 import { Progress, type Verbosity } from "../progress/progress.js";
+import type { Secrets } from "../secrets.js";
 import type { Meta } from "../workflow.js";
 import { gateAt, standingAnswer } from "./answer-rules.js";
 import { Answers, type Asker } from "./answers.js";
 import { sharedController } from "./deadline.js";
 import type { Facility } from "./facility.js";
 import type { Host } from "./host.js";
+
+/** What can be read of a run, also once its journal is closed. */
+export interface OpenRun {
+  journal: Pick<Journal, "folder" | "history" | "unpack" | "isTouched">;
+  secrets: Secrets;
+}
 
 /** Who is there as the run goes: a person who watches, and a host in the world's place. */
 export interface Audience {
@@ -21,6 +28,7 @@ export interface Audience {
   host?: Host;
   /** What they would type to continue the run, up to `--resume`. */
   command?: string;
+  opened?(run: OpenRun): void;
 }
 
 /** One process's turn at a run. */

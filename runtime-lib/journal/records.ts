@@ -12,6 +12,8 @@ export interface Usage {
   output_tokens: number;
   /** Absent when the model's price is unknown. */
   usd?: number;
+  /** Of one charge for a model call. */
+  provider?: string;
 }
 
 export interface RunRecord {

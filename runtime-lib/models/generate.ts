@@ -45,7 +45,7 @@ export async function generate(model: Model, prompt: Prompt, format: AnswerForma
   const { inputTokens: input = 0, outputTokens: output = 0, inputTokenDetails } = result.usage;
   const usd =
     model.price && costOf(model.price, { input, output, cachedInput: inputTokenDetails.cacheReadTokens ?? 0 });
-  attempt.charge({ input_tokens: input, output_tokens: output, usd });
+  attempt.charge({ input_tokens: input, output_tokens: output, usd, provider: model.providerName });
   for (const warning of result.warnings ?? []) attempt.log(JSON.stringify(warning));
 
   if (result.finishReason === "length") {

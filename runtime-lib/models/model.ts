@@ -15,6 +15,7 @@ export interface Provider {
 
 export interface Model {
   provider: Provider;
+  providerName: string;
   name: string;
   keyVariable: string;
   urlVariable: string;

@@ -14,12 +14,16 @@ export interface Activity {
   tally?: Tally;
   /** The tool that an agent used last. */
   doing?: string;
+  /** What waits for the step's group. */
+  log: string[];
 }
 
 /** Where progress goes. */
 export interface Display {
   paint: Paint;
   print(text: string): void;
+  /** Present where a log can fold `lines` away under a title. */
+  group?(title: string, lines: string[]): void;
   /** Present on a terminal: keeps `activities` on screen under the printed lines, until called with nothing. */
   watch?(activities: (() => Iterable<Activity>) | undefined): void;
 }

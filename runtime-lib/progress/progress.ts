@@ -1,15 +1,18 @@
 import type { Failure, RunStatus } from "../api.js";
 import type { Frame } from "../engine/frame.js";
 import type { History, StepHistory } from "../journal/history.js";
+import { enclosingPaths } from "../paths.js";
 import type { Secrets } from "../secrets.js";
 import { type Activity, type Display, describeTally, type Tally } from "./display.js";
 import { formatDuration, formatUsage, indent, plural, printable } from "./format.js";
-import type { Style } from "./paint.js";
+import { noPaint, type Style } from "./paint.js";
 
 /** Without a terminal, a long fan-out prints its counts this often. */
 const TALLY_INTERVAL_MS = 10_000;
 /** Inside fan-outs, this many failures, retries and notices are shown. The journal has them all. */
 const MOST_ITEM_LINES = 20;
+/** Of what a command wrote to stderr, a group gets this many characters from the end. */
+const LONGEST_ASIDE = 100_000;
 
 /** `speech` adds what agents say. `all` adds their tools, each item of a fan-out, and what commands write to stderr. */
 export type Verbosity = "speech" | "all";
@@ -20,7 +23,7 @@ export interface StepView {
   counted: boolean;
 }
 
-/** Words what happens in a run. Every line goes through `say`, which keeps secrets and escape sequences out. */
+/** Words what happens in a run. Every line goes through `line`, which keeps secrets and escape sequences out. */
 export class Progress {
   private readonly activities = new Map<string, Activity>();
   private itemLines = 0;
@@ -39,10 +42,12 @@ export class Progress {
   }
 
   began({ path, counted }: StepView): void {
-    if (!counted) this.activities.set(path, { path, since: Date.now() });
+    if (!counted) this.activities.set(path, { path, since: Date.now(), log: [] });
   }
 
   left({ path }: StepView): void {
+    // A step that waits, or was stopped, has no ending to put its lines under.
+    if (this.activities.get(path)?.log[0]) this.fold(path, this.line("dim", "·", path));
     this.activities.delete(path);
   }
 
@@ -58,10 +63,12 @@ export class Progress {
           ...(start.attempt > 1 ? [plural(start.attempt, "attempt")] : []),
           ...formatUsage(this.history.spent(step.path)),
         ];
-    if (!finish.error) this.say("green", "✓", step.path, facts);
+    const say: typeof this.say = (...parts) =>
+      this.display?.group && !step.counted ? this.fold(step.path, this.line(...parts)) : this.say(...parts);
+    if (!finish.error) say("green", "✓", step.path, facts);
     // A failure that stops the run is spelled out once, in the summary.
-    else if (goesOn) this.say("yellow", "!", step.path, [...facts, "failed, going on"], headline(finish.error));
-    else this.say("red", "✗", step.path, [...facts, finish.reason]);
+    else if (goesOn) say("yellow", "!", step.path, [...facts, "failed, going on"], headline(finish.error));
+    else say("red", "✗", step.path, [...facts, finish.reason]);
   }
 
   skipped(step: StepView): void {
@@ -79,17 +86,17 @@ export class Progress {
   }
 
   detail({ path }: StepView, text: string): void {
-    if (this.verbosity === "all" && text.trim()) this.say("dim", "·", path, [], text.trimEnd());
+    if (text.trim()) this.aside(path, this.verbosity === "all", path, text.trimEnd());
   }
 
   activity({ path }: StepView, activity: { tool: string } | { said: string }): void {
     const running = this.activities.get(path);
     if ("said" in activity) {
-      if (this.verbosity) this.say("dim", "·", path, [], activity.said.trim());
+      this.aside(path, Boolean(this.verbosity), path, activity.said.trim());
       return;
     }
     if (running) running.doing = this.secrets.redact(activity.tool);
-    if (this.verbosity === "all") this.say("dim", "·", `${path} uses ${activity.tool}`);
+    this.aside(path, this.verbosity === "all", `${path} uses ${activity.tool}`);
   }
 
   /** Gives the function with which the fan-out that `frame` belongs to counts its items. */
@@ -151,14 +158,30 @@ export class Progress {
     return this.itemLines <= MOST_ITEM_LINES;
   }
 
-  private say(style: Style, sign: string, subject: string, facts: string[] = [], body?: string): void {
-    if (!this.display) return;
-    const { paint } = this.display;
+  /** A line that was not asked for is kept for the step's group, where the display has groups. Steps run side by side. */
+  private aside(path: string, isAskedFor: boolean, subject: string, body?: string): void {
+    if (isAskedFor) this.say("dim", "·", subject, [], body);
+    else if (this.display?.group) {
+      const owner = enclosingPaths(path).findLast((outer) => this.activities.has(outer)) ?? "";
+      this.activities.get(owner)?.log.push(this.line("dim", "·", subject, [], body).slice(-LONGEST_ASIDE));
+    }
+  }
+
+  private fold(path: string, text: string): void {
+    const [title = "", ...rest] = text.split("\n");
+    this.display?.group?.(title, [...(this.activities.get(path)?.log.splice(0) ?? []), ...rest]);
+  }
+
+  private say(...parts: Parameters<Progress["line"]>): void {
+    if (this.held) this.held.push(this.line(...parts));
+    else this.display?.print(this.line(...parts));
+  }
+
+  private line(style: Style, sign: string, subject: string, facts: string[] = [], body?: string): string {
+    const paint = this.display?.paint ?? noPaint;
     const clean = (text: string) => printable(this.secrets.redact(text));
     const tail = facts.length > 0 ? `  ${paint("dim", facts.join(" · "))}` : "";
-    const line = `${paint(style, sign)} ${clean(subject)}${tail}${body ? `\n${indent(clean(body))}` : ""}`;
-    if (this.held) this.held.push(line);
-    else this.display.print(line);
+    return `${paint(style, sign)} ${clean(subject)}${tail}${body ? `\n${indent(clean(body))}` : ""}`;
   }
 }
 

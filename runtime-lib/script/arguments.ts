@@ -6,9 +6,10 @@ import { parseJson } from "../parse-json.js";
 import { splitAssignment } from "../paths.js";
 import type { Verbosity } from "../progress/progress.js";
 import { readText } from "../read-text.js";
+import type { Destinations } from "../telemetry/export.js";
 import { isRecord } from "../values.js";
 import type { InputSpec, Meta } from "../workflow.js";
-import { type FlagName, flagOf, flagsOf, SHORT_FLAGS } from "./flags.js";
+import { type FlagName, flagOf, flagsOf, longFlagOf, SHORT_FLAGS } from "./flags.js";
 
 export interface Invocation {
   /** Absent when the command line gives no input at all. */
@@ -17,6 +18,7 @@ export interface Invocation {
   json: boolean;
   quiet: boolean;
   verbosity?: Verbosity;
+  telemetry: Destinations;
   /** What to print in place of a run. */
   show?: "help" | "version" | "dry-run";
 }
@@ -28,9 +30,7 @@ export function parseArguments(args: string[], meta: Meta): Invocation {
   const own = flagsOf(meta);
   const arities = new Map([...own].map(([name, { value }]): [string, Arity] => [name, value ? "value" : "none"]));
   arities.set("resume", /./);
-  const inputsByFlag = new Map(
-    meta.inputs.flatMap((spec) => [flagOf(spec.name, meta) ?? []].flat().map((flag) => [flag, spec] as const)),
-  );
+  const inputsByFlag = new Map(meta.inputs.map((spec) => [flagOf(spec.name, meta) ?? longFlagOf(spec.name), spec]));
   for (const [flag, spec] of inputsByFlag) arities.set(flag, spec.flag === "boolean" ? /^(true|false)$/ : "value");
 
   const given = collectFlags(args, arities);
@@ -67,6 +67,7 @@ export function parseArguments(args: string[], meta: Meta): Invocation {
     json: given.has("json"),
     quiet: given.has("quiet"),
     verbosity: all("verbose") ? "all" : all("semi-verbose") && "speech",
+    telemetry: { stderr: given.has("telemetry") && !last("telemetry-output"), file: last("telemetry-output") },
     show: (["help", "version", "dry-run"] as const).find(all),
   };
 }

@@ -6,7 +6,7 @@ interface Flag {
   help?: string;
 }
 
-/** The script's own flags. An input with one of these names is given through `--input`. */
+/** The script's own flags. An input with one of these names is given through `--input`, or as `--input.NAME`. */
 const FLAGS = {
   input: { value: "JSON|@FILE|@-", help: "All inputs at once. An input's own flag wins." },
   json: { help: "Print { run_id, status, outputs, error, waiting } instead of the outputs." },
@@ -22,6 +22,8 @@ const FLAGS = {
   "dry-run": { help: "Show the steps in their order, and run nothing." },
   quiet: { help: "Show no progress." },
   verbose: { help: "Show every item of a fan-out, what commands write to stderr, and what agents do." },
+  telemetry: { help: "Print the run's spans to stderr, as OTLP JSON." },
+  "telemetry-output": { value: "FILE", help: "Append them to FILE instead." },
   help: { help: "Show this text." },
 } satisfies Record<string, Flag>;
 
@@ -46,15 +48,15 @@ export const SHORT_FLAGS: Record<string, FlagName> = {
   "-V": "version",
 };
 
-/** Kept free, so that no input loses its flag when these come to mean something. */
-const RESERVED = ["telemetry", "telemetry-output"];
-
 /** The flag of an input: `base_branch` is `--base-branch`. */
 export function flagOf(input: string, { promptIsInput }: Meta): string | undefined {
   const flag = input.replaceAll("_", "-");
-  const isTaken = (Object.hasOwn(FLAGS, flag) && !(promptIsInput && flag === "prompt")) || RESERVED.includes(flag);
+  const isTaken = Object.hasOwn(FLAGS, flag) && !(promptIsInput && flag === "prompt");
   return isTaken || !/^[\p{L}\p{N}][^\s=]*$/u.test(flag) ? undefined : flag;
 }
+
+/** The flag of an input that cannot have a plain one. */
+export const longFlagOf = (input: string): string => `input.${input.replaceAll("_", "-")}`;
 
 /** The flags that mean something for this workflow, and that no input has. */
 export function flagsOf(meta: Meta): Map<string, Flag> {

@@ -4,16 +4,18 @@ import { fileURLToPath } from "node:url";
 import type { RunOptions, RunResult } from "../api.js";
 import { execute } from "../engine/execute.js";
 import type { Host } from "../engine/host.js";
-import type { Audience } from "../engine/session.js";
+import type { Audience, OpenRun } from "../engine/session.js";
 import { messageOf, Refusal } from "../errors.js";
+import { annotate, group, guardLog } from "../github-actions/log.js";
 import { printable } from "../progress/format.js";
 import { paintFor } from "../progress/paint.js";
 import { shellQuote } from "../shell-quote.js";
 import type { Workflow } from "../workflow.js";
 import { type Invocation, parseArguments } from "./arguments.js";
 import { helpText } from "./help.js";
+import { isOnActions, publish } from "./publish.js";
 import { explainEnding } from "./report.js";
-import { isTerminal, logLine, STDERR, STDIN, STDOUT, writeLine } from "./streams.js";
+import { flushLog, isTerminal, logLine, STDERR, STDIN, STDOUT, writeLine } from "./streams.js";
 
 const EXIT = { success: 0, failed: 1, refused: 2, waiting: 3 };
 const SIGNAL_EXIT = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -56,11 +58,15 @@ function isSameFile(a: string, b: string): boolean {
 
 /** Gives the exit code. */
 export async function main<Inputs, Outputs>(workflow: Loadable<Inputs, Outputs>, launch: Launch): Promise<number> {
+  if (isOnActions()) guardLog();
   try {
     return await runCommandLine(await workflow, launch);
   } catch (error) {
     writeLine(STDERR, printable(messageOf(error)));
+    if (isOnActions()) annotate("error", "The run cannot go on", messageOf(error));
     return error instanceof Refusal ? EXIT.refused : EXIT.failed;
+  } finally {
+    flushLog();
   }
 }
 
@@ -90,11 +96,15 @@ async function runCommandLine<Inputs, Outputs>(
     });
   }
   const runsDir = options.runsDir === undefined ? "" : ` --runs-dir ${shellQuote(options.runsDir)}`;
+  let run: OpenRun | undefined;
+  const opened = (open: OpenRun) => {
+    run = open;
+  };
   const result = await engine(
     workflow,
     inputs,
     { ...options, signal: controller.signal },
-    { ...(await audienceFor(invocation)), host, command: command + runsDir },
+    { ...(await audienceFor(invocation)), host, command: command + runsDir, opened },
   );
   const verdict = conclude?.(result, options);
   if (verdict !== undefined) return verdict;
@@ -103,6 +113,7 @@ async function runCommandLine<Inputs, Outputs>(
   if (result.status !== "success") {
     writeLine(STDERR, explainEnding(result, `${command}${runsDir} --resume ${shellQuote(result.run_id)}`));
   }
+  if (run) await publish(workflow.meta, result, run, invocation);
   return result.status === "canceled" ? stoppedWith : exitCodeOf(result);
 }
 
@@ -124,5 +135,9 @@ async function audienceFor({ quiet, verbosity }: Invocation): Promise<Audience> 
     const { LiveDisplay } = await import("../progress/live.js");
     return { asker, verbosity, display: new LiveDisplay(process.stderr) };
   }
-  return { asker, verbosity, display: { paint: paintFor(false), print: logLine } };
+  return {
+    asker,
+    verbosity,
+    display: { paint: paintFor(false), print: logLine, group: isOnActions() ? group : undefined },
+  };
 }

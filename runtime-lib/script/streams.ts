@@ -4,14 +4,22 @@ import { codeOf } from "../errors.js";
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];
 
 let log = "";
+let filter = (text: string) => text;
+
+/** Passes all lines through `change` from now on. */
+export function filterOutput(change: typeof filter): void {
+  filter = change;
+}
 
 /** Writes to stderr once the run has nothing else to do: each write wakes the reader, which costs more than a quick step. */
-export function logLine(text: string): void {
+export const logLine = (text: string): void => logUnfiltered(filter(text));
+
+export function logUnfiltered(text: string): void {
   if (log === "") setImmediate(flushLog);
   log += `${text}\n`;
 }
 
-function flushLog(): void {
+export function flushLog(): void {
   write(STDERR, log);
   log = "";
 }
@@ -19,7 +27,7 @@ function flushLog(): void {
 /** Writes all of `text` before it returns. `process.stdout` may not, and takes longer to set up than a short run. */
 export function writeLine(descriptor: number, text: string): void {
   flushLog();
-  write(descriptor, `${text}\n`);
+  write(descriptor, `${filter(text)}\n`);
 }
 
 function write(descriptor: number, text: string): void {

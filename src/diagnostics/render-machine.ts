@@ -1,3 +1,4 @@
+import { workflowCommand } from "../../runtime-lib/github-actions/commands.js";
 import type { Diagnostic } from "./diagnostics.js";
 import { positionOf } from "./position.js";
 
@@ -22,15 +23,12 @@ export function renderJson(diagnostics: Diagnostic[]): string {
   return JSON.stringify({ valid, issues: diagnostics.map(locate) }, null, 2);
 }
 
-/** GitHub Actions' workflow commands, escaped as @actions/core does. */
 export function renderGitHub(diagnostics: Diagnostic[]): string {
-  const data = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
-  const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
   return diagnostics
     .map(locate)
     .map(({ file, line, column, end_line, end_column, severity, code, message, help }) => {
-      const end = end_line === line ? `endColumn=${end_column}` : `endLine=${end_line}`;
-      return `::${severity} file=${property(file)},line=${line},col=${column},${end},title=${code}::${data(`${message}\n${help}`)}`;
+      const end: Record<string, number> = end_line === line ? { endColumn: end_column } : { endLine: end_line };
+      return workflowCommand(severity, `${message}\n${help}`, { file, line, col: column, ...end, title: code });
     })
     .join("\n");
 }

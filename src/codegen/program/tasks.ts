@@ -148,6 +148,7 @@ function emitModelCall(emitter: Emitter, step: StepOf<"llm">): string {
     provider: module.use(provider.text as RuntimeValue),
     name: model && emitNeeded(emitter, model),
     keyVariable: literal(PROVIDERS.get(provider.text)?.keyVariable),
+    providerName: literal(provider.text),
     urlVariable: literal(`${provider.text.toUpperCase()}_BASE_URL`),
     price: optionalLiteral(priceOf(step.model)),
     maxTokens: optionalLiteral(maxTokens),
