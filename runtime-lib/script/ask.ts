@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import type { Asker } from "../engine/answers.js";
 import { codeOf, Refusal } from "../errors.js";
 import { indent, printable } from "../progress/format.js";
@@ -10,6 +9,7 @@ const ignore = () => {};
 
 /** Asks on the terminal. Ctrl-D leaves this and later questions for a resume. */
 export const askOnTerminal: Asker = async ({ path, prompt, choices, fallback, fields }, accept, signal) => {
+  const { createInterface } = await import("node:readline");
   if (hasLeft || signal.aborted) return undefined;
   const paint = paintFor(true);
   const say = (text: string) => writeLine(STDERR, text);

@@ -8,10 +8,12 @@ import type { Audience, OpenRun } from "../engine/session.js";
 import { messageOf, Refusal } from "../errors.js";
 import { annotate, group, guardLog } from "../github-actions/log.js";
 import { printable } from "../progress/format.js";
+import { LiveDisplay } from "../progress/live.js";
 import { paintFor } from "../progress/paint.js";
 import { shellQuote } from "../shell-quote.js";
 import type { Workflow } from "../workflow.js";
 import { type Invocation, parseArguments } from "./arguments.js";
+import { askOnTerminal } from "./ask.js";
 import { helpText } from "./help.js";
 import { isOnActions, publish } from "./publish.js";
 import { explainEnding } from "./report.js";
@@ -127,12 +129,9 @@ async function audienceFor({ quiet, verbosity }: Invocation): Promise<Audience> 
   // When the terminal is closed, the run still has to end its commands.
   if (onTerminal) process.stderr.on("error", () => {});
   const canAsk = onTerminal && (await isTerminal(STDIN));
-  const asker: Audience["asker"] = canAsk
-    ? async (...args) => (await import("./ask.js")).askOnTerminal(...args)
-    : undefined;
+  const asker = canAsk ? askOnTerminal : undefined;
   if (quiet) return { asker };
   if (onTerminal && process.env.TERM !== "dumb") {
-    const { LiveDisplay } = await import("../progress/live.js");
     return { asker, verbosity, display: new LiveDisplay(process.stderr) };
   }
   return {
