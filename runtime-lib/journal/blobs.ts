@@ -71,7 +71,7 @@ function* slicesOfJson(value: unknown): Generator<string> {
   yield '"';
 }
 
-function digest(slices: Iterable<string>): string {
+export function digest(slices: Iterable<string>): string {
   // Loading node:crypto costs a tenth of a script's start, and most runs store nothing large.
   const crypto: typeof import("node:crypto") = createRequire(process.execPath)("node:crypto");
   const hash = crypto.createHash("sha256");

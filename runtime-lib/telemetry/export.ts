@@ -23,7 +23,7 @@ export async function exportTrace(meta: Meta, runId: string, run: OpenRun, { std
   const service = OTEL_SERVICE_NAME || given["service.name"] || meta.name;
   const resource = { attributes: encodeAttributes({ ...given, "service.name": service }, run) };
   const scope = { name: "wfc", version: meta.compiler };
-  const spans = await spansOf(runId, run);
+  const spans = spansOf(runId, run);
   const requests: string[] = [];
   while (spans.length > 0)
     requests.push(

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import type { Failure } from "../api.js";
 import type { OpenRun } from "../engine/session.js";
+import { digest } from "../journal/blobs.js";
 import { History, type StepHistory } from "../journal/history.js";
 import { decodeJournal } from "../journal/lines.js";
 import { type EndRecord, GROUP_KINDS, type SpendRecord } from "../journal/records.js";
@@ -37,16 +38,11 @@ export const encodeAttributes = (attributes: Attributes, { secrets }: OpenRun) =
  * A turn lasts until the run ends, in whatever way, so it takes in the work of processes that were killed.
  * The first turn's span is the root. Gives the spans of the last turn, or of all if this process had none.
  */
-export async function spansOf(runId: string, run: OpenRun): Promise<object[]> {
-  const { createHash } = await import("node:crypto");
+export function spansOf(runId: string, run: OpenRun): object[] {
   const { journal } = run;
   const { header } = journal.history;
-  const hash = (...parts: unknown[]) =>
-    createHash("sha256")
-      .update(`${[runId, header?.at, parts]}`)
-      .digest("hex");
-  const traceId = hash(header?.workflow).slice(0, 32);
-  const spanId = (...parts: unknown[]) => hash(parts).slice(0, 16);
+  const traceId = digest([`${[header?.workflow, runId, header?.at]}`]);
+  const spanId = (...parts: unknown[]) => digest([`${[traceId, parts]}`]).slice(16);
   // A group keeps its ID through its attempts, for the steps in it that earlier turns have reported.
   const idOf = ({ start, startedAt }: StepHistory) =>
     spanId(start.path, GROUP_KINDS.includes(start.kind) ? startedAt : start.line);
