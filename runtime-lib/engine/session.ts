@@ -1,7 +1,7 @@
 import type { RunOptions } from "../api.js";
 import type { Environment } from "../environment.js";
 import type { Recorded } from "../journal/history.js";
-import type { RunJournal } from "../journal/journal.js";
+import type { Journal, RunJournal } from "../journal/journal.js";
 import { FORMAT_VERSION } from "../journal/records.js";
 import { randomWord } from "../journal/runs.js";
 import type { Display } from "../progress/display.js";
