@@ -16,6 +16,7 @@ const BUNDLES = {
   "check-transforms": "src/check/transforms/check-transforms.ts",
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   generate: "src/codegen/generate.ts",
+  "github-actions": "src/codegen/github-actions/github-actions.ts",
   prettify: "src/codegen/program/prettify.ts",
   "run-page": "src/inspect/run-page.ts",
 };

@@ -6,7 +6,7 @@ import { diagnosticsPage, exampleFiles } from "../src/diagnostics/explain.js";
 import { WRITERS } from "../src/frontends/writers.js";
 import { Project } from "./support/project.js";
 
-describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, onlyInImport }) => {
+describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, onlyInImport, target }) => {
   async function codesOf(text) {
     const name = example.file ?? "skill.md";
     const file = new Project({ [name]: text, ...example.files }).at(name);
@@ -15,7 +15,7 @@ describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, on
   }
 
   async function examine(file) {
-    if (!onlyInImport) return onlyInBuild ? buildFile(file, "skill.mjs") : checkFile(file);
+    if (!onlyInImport) return onlyInBuild ? buildFile(file, "skill.mjs", { target }) : checkFile(file);
     const writer = await WRITERS[onlyInImport.to]();
     return convertFile(file, writer, writer.usualPath, onlyInImport);
   }

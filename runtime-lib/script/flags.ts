@@ -49,7 +49,7 @@ export const SHORT_FLAGS: Record<string, FlagName> = {
 };
 
 /** The flag of an input: `base_branch` is `--base-branch`. */
-export function flagOf(input: string, { promptIsInput }: Meta): string | undefined {
+export function flagOf(input: string, { promptIsInput }: Pick<Meta, "promptIsInput">): string | undefined {
   const flag = input.replaceAll("_", "-");
   const isTaken = Object.hasOwn(FLAGS, flag) && !(promptIsInput && flag === "prompt");
   return isTaken || !/^[\p{L}\p{N}][^\s=]*$/u.test(flag) ? undefined : flag;

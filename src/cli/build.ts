@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import type { OutputFile } from "../codegen/generate.js";
-import { DEFAULT_TARGET, TARGETS } from "../codegen/targets.js";
+import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "../codegen/targets.js";
 import { type BuildFileOptions, buildFile } from "../compile.js";
 import { realPath } from "../frontends/loader.js";
 import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
@@ -16,6 +16,8 @@ export interface BuildOptions extends BuildFileOptions {
 export async function build(file: string, { output: chosen, check, ...options }: BuildOptions): Promise<number> {
   const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
   const output = chosen ?? target.defaultOutput(basename(resolve(file)).replace(/^\.|\.\w+$/g, ""));
+  const foreign = TARGET_OPTIONS.find((name) => options[name] && !target.options?.includes(name));
+  if (foreign) throw new UsageError(`--${foreign} needs --target github-actions.`);
   const refusal = target.refuse(output, options);
   if (refusal) throw new UsageError(refusal);
   const { diagnostics, files, sources } = await buildFile(file, output, options);
@@ -42,7 +44,9 @@ export async function build(file: string, { output: chosen, check, ...options }:
 
 /** The options as they are typed. */
 function flagsOf(options: BuildFileOptions): string[] {
-  return Object.entries(options).flatMap(([name, value]) => (value === true ? `--${name}` : [`--${name}`, value]));
+  return Object.entries(options).flatMap(([name, value]) =>
+    value === true ? `--${name}` : [value].flat().flatMap((item) => [`--${name}`, item]),
+  );
 }
 
 /** Git may have checked the file out with other line ends. */

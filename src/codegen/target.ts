@@ -14,10 +14,16 @@ export interface TargetOptions {
   /** The script then exports its `controls`. */
   hosting?: Hosting;
   dts?: boolean;
+  /** Cron patterns, further secrets by name, and `scope=level` for the job's token. */
+  schedule?: string[];
+  secret?: string[];
+  permission?: string[];
 }
 
 /** Somewhere that a workflow can run. Its module is loaded only when it is chosen. */
 export interface Target {
+  /** Which of `TARGET_OPTIONS` it takes. */
+  options?: (keyof TargetOptions)[];
   /** For a workflow whose file, or folder, is named `stem`. */
   defaultOutput(stem: string): string;
   /** What is wrong with the call, if anything, as a sentence. */

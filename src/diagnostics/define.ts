@@ -1,4 +1,5 @@
 import { nearest } from "../../runtime-lib/nearest.js";
+import type { TargetName } from "../codegen/targets.js";
 
 export type Severity = "error" | "warning";
 
@@ -21,6 +22,8 @@ export interface Definition<Details> {
   example: Example;
   /** `check` passes the workflow, and only `build` reports this. */
   onlyInBuild?: true;
+  /** And only for this target. */
+  target?: TargetName;
   /** Only `import` reports this, and the example needs these options. */
   onlyInImport?: { to: string; lossy?: true };
 }

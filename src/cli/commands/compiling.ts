@@ -6,16 +6,24 @@ import type { CheckOptions } from "../check.js";
 import type { ImportOptions } from "../import.js";
 import { type Declare, runtimeOption } from "./declare.js";
 
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
 export const compiling: Declare = (wfc, finish) => {
   wfc
     .command("build")
     .description("compile a workflow into a script")
     .argument("<file>", "the workflow")
-    .option("-o, --output <file>", "a .mjs script, or a .ts program (default: the workflow's name with .mjs)")
+    .option(
+      "-o, --output <file>",
+      "a .mjs script, a .ts program, or what --target writes (default: named after the workflow)",
+    )
     .addOption(runtimeOption())
     .addOption(
       new Option("--target <name>", "where it is to run, if not as a plain script").choices(Object.keys(TARGETS)),
     )
+    .option("--schedule <cron>", "github-actions: also run at these times, in UTC (repeatable)", collect)
+    .option("--secret <name>", "github-actions: also pass this secret to the script (repeatable)", collect)
+    .option("--permission <scope=level>", "github-actions: set a permission of the job's token (repeatable)", collect)
     .option("--dts", "also write the script's type declarations")
     .option("--check", "write nothing, and fail if the output is out of date")
     .action(async (file: string, options: BuildOptions) =>

@@ -1,21 +1,17 @@
-// What a script knows before its first step: its inputs, its gates, and what it needs of the machine.
-import type { InputSpec } from "../../../runtime-lib/workflow.js";
 import { agentOf } from "../../builtins/agent-steps.js";
 import { AGENTS } from "../../builtins/agents.js";
-import { PROVIDERS } from "../../builtins/providers.js";
+import { keyOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import type { Analyses } from "../../check/analysis.js";
-import { findMismatch } from "../../check/compare.js";
-import { fieldOf } from "../../check/members.js";
 import { answerType } from "../../check/results.js";
 import { outlineOf } from "../../graph/outline.js";
 import { someTerm } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
-import { formatType } from "../../ir/format-type.js";
-import { ANY, membersOf, STRING, type Type } from "../../ir/types.js";
+import { membersOf } from "../../ir/types.js";
 import { allSteps, topLevelSteps, withCallees, withDescendants } from "../../ir/walk.js";
 import type { Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { packageVersion } from "../../package-root.js";
+import { inputSpecs } from "../input-specs.js";
 import { planOf } from "../plan.js";
 import { priceOf } from "../prices.js";
 import { agentPrice } from "./agents.js";
@@ -116,16 +112,6 @@ function emitGate(module: ProgramModule, gate: StepOf<"gate">, path: string): st
   });
 }
 
-/** The variable with which the step signs in to a model's provider or to a service. */
-function keyOf(step: Step): { provider: string; variable?: string } | undefined {
-  if (step.kind === "llm" && !agentOf(step)) {
-    const provider = step.model.provider.text;
-    return { provider, variable: PROVIDERS.get(provider)?.keyVariable };
-  }
-  const service = step.kind === "tool" ? TOOLS.get(step.tool.text)?.service : undefined;
-  return service?.keyVariable ? { provider: service.name, variable: service.keyVariable } : undefined;
-}
-
 /** The agent CLI that the step runs, where that does not depend on the run. */
 function fixedCli(step: Step): { cli: string; name: string } | undefined {
   const agent = agentOf(step);
@@ -143,25 +129,4 @@ function unpricedNames(step: Step): string[] {
       : [];
   const model = step.kind === "llm" && !priceOf(step.model) ? step.model.model : undefined;
   return model ? [model.kind === "literal" ? String(model.value) : formatExpression(model)] : [];
-}
-
-function inputSpecs({ inputs }: Workflow): InputSpec[] {
-  return Object.entries(inputs.json.properties ?? {}).map(([name, schema]) => {
-    const type = fieldOf(inputs.type, name)?.type ?? ANY;
-    const required = inputs.json.required?.includes(name) ?? false;
-    return {
-      name,
-      type: formatType(type),
-      flag: flagKind(type),
-      required,
-      default: schema.default,
-      description: schema.description,
-    };
-  });
-}
-
-function flagKind(type: Type): InputSpec["flag"] {
-  const isText = (inner: Type) => inner.kind !== "any" && !findMismatch(inner, STRING, "assignable");
-  if (type.kind === "array") return isText(type.item) ? "texts" : "list";
-  return type.kind === "boolean" ? "boolean" : isText(type) ? "text" : "json";
 }

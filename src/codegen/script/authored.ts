@@ -1,6 +1,7 @@
 // A script around code that the author wrote, where others are around a program that wfc emitted.
 import { build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
+import type { Uses } from "../github-actions/needs.js";
 import { BANNER } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
 import { AUTHORED_CODE } from "./options.js";
@@ -14,6 +15,8 @@ export interface AuthoredProgram {
   modules: Record<string, string>;
   /** Declares `Inputs` and `Outputs`. */
   types: string;
+  /** What its code can be seen to call. */
+  uses: Pick<Uses, "agents" | "commands">;
 }
 
 /** `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for. */

@@ -5,6 +5,7 @@ import { CONVERSION } from "./conversion.js";
 import { DECLARATIONS } from "./declarations.js";
 import { FLOW } from "./flow.js";
 import { CODE_FORMATS, DATA_FORMATS } from "./formats.js";
+import { GITHUB_ACTIONS } from "./github-actions.js";
 import { SYNTAX } from "./syntax.js";
 import { TYPES } from "./types.js";
 
@@ -17,6 +18,7 @@ export const SECTIONS = {
   Agents: AGENT_STEPS,
   "YAML and JSON formats": DATA_FORMATS,
   "TypeScript flows": CODE_FORMATS,
+  "GitHub Actions": GITHUB_ACTIONS,
   Conversion: CONVERSION,
 };
 
@@ -29,6 +31,7 @@ const ALL = {
   ...AGENT_STEPS,
   ...DATA_FORMATS,
   ...CODE_FORMATS,
+  ...GITHUB_ACTIONS,
   ...CONVERSION,
 };
 

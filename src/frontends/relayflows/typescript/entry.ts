@@ -46,7 +46,7 @@ export function programOf(root: Outline, code: string, priceOf: PriceOf): Author
     }`;
   };
 
-  const uses = flows.flatMap((flow) => flow.calls.map((call) => ({ model: call.model, cli: cliOf(call, flow) })));
+  const uses = flows.flatMap((flow) => flow.calls.map((call) => ({ ...call, cli: cliOf(call, flow) })));
   const clis = uses.flatMap(({ cli }) => cli ?? []);
   const prices = uses.flatMap(({ model, cli }) => {
     const provider = cli && AGENTS.get(cli.cli)?.pricedAs;
@@ -90,6 +90,10 @@ export function programOf(root: Outline, code: string, priceOf: PriceOf): Author
       [RUNTIME]: inFlowRuntime("index.js"),
     },
     types: TYPES,
+    uses: {
+      agents: uses.flatMap(({ cli, model, span }) => (cli ? { ...cli, model: model?.text, span } : [])),
+      commands: uses.flatMap(({ verb, subject }) => (verb === "run" && subject ? subject.text : [])),
+    },
   };
 }
 

@@ -1,0 +1,50 @@
+// What a job has to provide: secrets, agent CLIs and permissions.
+import { agentOf } from "../../builtins/agent-steps.js";
+import { keyOf } from "../../builtins/keys.js";
+import { TOOLS } from "../../builtins/tools.js";
+import { clisOf } from "../../check/agents.js";
+import type { Analyses } from "../../check/analysis.js";
+import type { Span } from "../../ir/source.js";
+import { allSteps, commandsOf, withCallees } from "../../ir/walk.js";
+import type { Workflow } from "../../ir/workflow.js";
+import type { Subject } from "../target.js";
+
+/** What a workflow can be seen to use, in whichever way it is written. */
+export interface Uses {
+  agents: { cli: string; program?: string; model?: string; span: Span }[];
+  commands: string[];
+  tools: string[];
+  /** The variables without which the script refuses to start. */
+  secrets: string[];
+}
+
+export function usesOf(subject: Subject): Uses {
+  if (!("authored" in subject)) return usesOfWorkflow(subject.workflow, subject.analyses);
+  return { ...subject.authored.uses, tools: [], secrets: [] };
+}
+
+function usesOfWorkflow(root: Workflow, analyses: Analyses): Uses {
+  const workflows = withCallees(root);
+  const steps = workflows.flatMap(allSteps);
+  const agents = workflows.flatMap((workflow) => {
+    const analysis = analyses.get(workflow);
+    return allSteps(workflow).flatMap((step) => {
+      const agent = agentOf(step);
+      if (!agent || !analysis) return [];
+      const model = agent.model?.kind === "literal" ? String(agent.model.value) : undefined;
+      return clisOf(agent, analysis).map((cli) => ({ cli, program: agent.program, model, span: step.span }));
+    });
+  });
+  return {
+    agents,
+    commands: steps.flatMap(commandsOf).map(({ text }) => text.value),
+    tools: steps.flatMap((step) => (step.kind === "tool" ? step.tool.text : [])),
+    secrets: [...workflows.flatMap(({ secrets }) => secrets), ...steps.flatMap((step) => keyOf(step)?.variable ?? [])],
+  };
+}
+
+/** A commit needs an author, and a log or a diff the history. */
+export const usesGit = ({ agents, commands, tools }: Uses): boolean =>
+  agents.length > 0 ||
+  commands.some((command) => /\b(git|gh)\s/.test(command)) ||
+  tools.some((tool) => TOOLS.get(tool)?.program === "git");
