@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { AGENT_ROWS } from "./agents.js";
 import { FORMAT_ROWS } from "./formats.js";
+import { INSPECTING_ROWS } from "./inspecting.js";
 import { ROWS } from "./rows.js";
 import { Stage } from "./stage.js";
 
@@ -10,7 +11,9 @@ const stage = new Stage();
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 console.log("| Work | Result | Target | From |\n|---|---|---|---|");
 try {
-  for (const [name, run] of [...ROWS, ...AGENT_ROWS, ...FORMAT_ROWS].filter(([name]) => pattern.test(name))) {
+  for (const [name, run] of [...ROWS, ...AGENT_ROWS, ...FORMAT_ROWS, ...INSPECTING_ROWS].filter(([name]) =>
+    pattern.test(name),
+  )) {
     for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {
       const result = `${value.toFixed(unit === "×" ? 2 : 0)} ${unit}`;
       console.log(

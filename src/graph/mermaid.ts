@@ -124,7 +124,7 @@ const SPECIAL = new RegExp(
   [
     /["#$%&*<>@[\\\]`~]/,
     /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
-    /:(?! )/,
+    /:(?! )|\u200b/,
     /^[-+=|]|(?<=^\d+)[.)]|(?<=www)\./,
     /(?<=direction) /,
   ]
@@ -133,5 +133,10 @@ const SPECIAL = new RegExp(
   "giu",
 );
 
+/** Formulas, line breaks and icons are found after entities are decoded. A space of no width in them prevents that. */
+const DECODED_FIRST = /(?<=\$)(?=\$)|(?<=\\)(?=n)|(?<=fa[bklrs]?:)(?=fa-)/g;
+
 const escaped = (text: string) =>
-  excerpt(text, LONGEST_LINE).replace(SPECIAL, (character) => `#${character.codePointAt(0)};`);
+  excerpt(text, LONGEST_LINE)
+    .replace(DECODED_FIRST, "\u200b")
+    .replace(SPECIAL, (character) => `#${character.codePointAt(0)};`);

@@ -8,8 +8,7 @@ import type {
   StartRecord,
   Usage,
 } from "../../runtime-lib/journal/records.js";
-import { GROUP_KINDS } from "../../runtime-lib/journal/records.js";
-import { enclosingPaths } from "../../runtime-lib/paths.js";
+import { OpenGroups } from "./open-groups.js";
 import type { RunState, StepStatus } from "./status.js";
 
 /** One process's turn at the run. */
@@ -56,7 +55,7 @@ export class Chronicle {
   command: string | undefined;
   private turn: Turn = { startedAt: 0, from: 0, to: 0, status: "interrupted" };
   private line = 0;
-  private readonly openGroups = new Map<string, string>();
+  private readonly openGroups = new OpenGroups();
 
   get durationMs(): number {
     return this.turn.to;
@@ -112,7 +111,7 @@ export class Chronicle {
       turn,
       inputs,
     });
-    if (GROUP_KINDS.includes(kind)) this.openGroups.set(path, kind);
+    this.openGroups.begin(path, kind);
   }
 
   private finish({ path, status, reason, at, outputs, error, tolerated }: FinishRecord): void {
@@ -128,22 +127,16 @@ export class Chronicle {
     // The resume that finds a crash does not know when it was.
     if (status !== "interrupted" || reason !== "crashed") Object.assign(attempt, { finishedAt: at, to: this.turn.to });
     if (status === "success" || status === "failed") entry.endLine ??= this.line;
-    this.openGroups.delete(path);
+    this.openGroups.end(path);
   }
 
   private entryAt(path: string): Entry {
-    const entry = this.entries.get(path) ?? { attempts: [], firstLine: this.line, within: this.groupAround(path) };
+    const entry = this.entries.get(path) ?? {
+      attempts: [],
+      firstLine: this.line,
+      within: this.openGroups.around(path),
+    };
     this.entries.set(path, entry);
     return entry;
-  }
-
-  /** A `parallel` adds nothing to its steps' paths, and a dispatched flow adds `--`. */
-  private groupAround(path: string): string | undefined {
-    const scopeOf = (inner: string) => enclosingPaths(inner).at(-2);
-    return [...this.openGroups].findLast(([group, kind]) =>
-      kind === "parallel"
-        ? scopeOf(group) === scopeOf(path)
-        : path.startsWith(group) && /^(\[|\/|--)/.test(path.slice(group.length)),
-    )?.[0];
   }
 }

@@ -17,9 +17,9 @@ const DETAIL_TITLES: Record<string, string> = {
 };
 /** The inputs that wfc names itself. Those of a tool, a transform or a call are the author's. */
 const INPUT_TITLES: Record<string, Record<string, string>> = {
-  llm: { prompt: "Prompt" },
+  llm: { model: "Model", prompt: "Prompt", input: "Input" },
   agent: { system_prompt: "System prompt", prompt: "Prompt" },
-  gate: { prompt: "Question" },
+  gate: { prompt: "Question", choices: "Choices" },
   shell: { command: "Command", values: "Values of the placeholders" },
 };
 /** A longer text is easier to read without JSON's escapes. */

@@ -40,7 +40,7 @@ test.each([
 test("any ID gets a node of its own, and no markup is left in a label", async () => {
   const chart = await graphOf(new Project({ "a.flow.json": hostileSpec() }), "a.flow.json");
   const ids = [...chart.matchAll(/^ +(s_\w*|s)\["/gm)].map(([, id]) => id);
-  expect(ids.length).toBeGreaterThan(KEYWORDS.length);
+  expect(ids.length).toBe(KEYWORDS.length);
   expect(new Set(ids).size).toBe(ids.length);
   expect(chart.replaceAll("<br>", "")).not.toMatch(/[<`$%&]/);
 });

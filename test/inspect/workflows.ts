@@ -41,10 +41,12 @@ export const transforms = (count: number, failing = -1) =>
 /** Texts that mean something to Mermaid, to Markdown or to HTML. */
 export const HOSTILE_LABELS = [
   'say "hi" ] --> x[y] ; end',
-  "<b>bold</b> <img src=x onerror=alert(1)> &amp; #quot; #35;",
+  "<b>bold</b> <img src=x onerror=alert(1)>",
+  "&amp; #quot; #35; <br>",
   "`code` **bold** _it_ ~~no~~ [a](b) \\n \\",
   "%% comment %%{init: {'theme':'dark'}}%%",
-  "$$x^2$$ fa:fa-car https://example.com www.example.com a@b.co",
+  "$$x^2$$ $$$ fa:fa-car",
+  "https://example.com www.example.com a@b.co",
   "direction LR",
   "style a fill:#f00; classDef x color:#fff;",
   "{{ a | b }} (c) 日本語 🙂 a_b",
@@ -72,10 +74,10 @@ export const KEYWORDS = [
 export const hostileSpec = () =>
   JSON.stringify({
     version: "0.1.0",
-    steps: [...KEYWORDS, ...HOSTILE_LABELS].map((id, index, ids) => ({
+    steps: KEYWORDS.map((id, index) => ({
       id,
       type: "deterministic",
-      command: "true",
-      dependsOn: index < 4 ? [] : [ids[index - 4]],
+      command: `true # ${HOSTILE_LABELS[index] ?? ""}`,
+      dependsOn: index < 4 ? [] : [KEYWORDS[index - 4]],
     })),
   });

@@ -28,9 +28,9 @@ export function details(run: PageData, selection: Selection): HTMLElement {
     html("div", { class: "title" }, html("h3", {}, step.path), badge(step.status)),
     html("p", {}, facts(step.facts)),
     links("In", step.parent === undefined ? [] : [step.parent]),
-    links("After", step.after),
+    links("Follows", step.after),
     links(
-      "Before",
+      "Leads to",
       steps.flatMap(({ after }, other) => (after.includes(place) ? other : [])),
     ),
     ...step.sections.map(section),

@@ -52,7 +52,12 @@ export const sign = (status: StepStatus) =>
 export const badge = (status: StepStatus, words: string = STEP_STATUSES[status].words) =>
   html("span", { class: "badge", "data-status": status }, sign(status), words);
 
-export const facts = (list: string[]) => html("span", { class: "facts" }, list.join(" · "));
+export const facts = (list: string[]) =>
+  html(
+    "span",
+    { class: "facts" },
+    list.map((fact) => html("span", { class: "fact" }, fact)),
+  );
 
 export const pane = (name: string, tools: Child[], ...body: Child[]) =>
   html(

@@ -4,18 +4,23 @@ import { LOOK_OF_RUN } from "../status.js";
 import { badge, button, copyButton, facts, html } from "./dom.js";
 import type { Selection } from "./selection.js";
 
+/** The timeline lists the others. Each is a stop for the Tab key on the way there. */
+const MOST_QUESTIONS = 3;
+
 export function summary(run: PageData, selection: Selection): HTMLElement {
   const look = LOOK_OF_RUN[run.status];
   const link = (path: string) => button({ class: "link" }, () => selection.set(selection.placeOf(path)), path);
-  const said = (text: string) => html("span", { class: "said" }, text.trim());
   const { failure } = run;
   const causes = [
     ...(failure
-      ? [html("p", {}, failure.step ? link(failure.step) : "The workflow", " failed: ", said(failure.message))]
+      ? [html("p", {}, failure.step ? link(failure.step) : "The workflow", " failed: ", failure.message)]
       : []),
-    ...run.waiting.map(({ path, prompt, choices }) =>
-      html("p", {}, link(path), " asks", choices?.length ? ` [${choices.join(" / ")}]: ` : ": ", said(prompt)),
-    ),
+    ...run.waiting
+      .slice(0, MOST_QUESTIONS)
+      .map(({ path, prompt, choices }) =>
+        html("p", {}, link(path), " asks", choices?.length ? ` [${choices.join(" / ")}]: ` : ": ", prompt),
+      ),
+    run.waiting.length > MOST_QUESTIONS && html("p", {}, `${run.waiting.length} questions in all`),
   ];
   return html(
     "header",

@@ -92,7 +92,7 @@ export function timeline(run: PageData, selection: Selection): HTMLElement {
     html(
       "span",
       { class: "track" },
-      [0, durationMs / 2, durationMs].map((ms) => html("span", {}, ms ? formatDuration(ms) : "0")),
+      [0, durationMs].map((ms) => html("span", {}, ms ? formatDuration(ms) : "0")),
     ),
     html("span", { class: "time" }, "Time"),
   );
