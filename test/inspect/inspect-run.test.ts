@@ -117,6 +117,12 @@ test.each(fs.readdirSync(inPackage("test", "fixtures", "journals")))("%s opens i
     expect(exits(0, await p.wfc("inspect-run", "--format", format)).stdout).toContain(path);
 });
 
+test("a recorded outline gives the steps that the run has not come to", async () => {
+  const run = await inspect(recorded("v1-outlined"));
+  expect(statuses(run)).toMatchObject({ two: "success", ask: "waiting", decide: "not_run", last: "not_run" });
+  expect(run.resume).toBe("node skill.mjs --resume r1");
+});
+
 test("a TypeScript flow's run has the steps that it made", async () => {
   const source = `import { flow } from "@relayflows/surface";
 export default flow("f", async (f) => { await f.run("echo one"); await f.run("exit 3"); f.done("success"); });`;
