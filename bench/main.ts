@@ -4,6 +4,7 @@ import { AGENT_ROWS } from "./agents.js";
 import { FORMAT_ROWS } from "./formats.js";
 import { INSPECTING_ROWS } from "./inspecting.js";
 import { ROWS } from "./rows.js";
+import { SERVICE_ROWS } from "./services.js";
 import { Stage } from "./stage.js";
 
 const pattern = new RegExp(process.argv[2] ?? "");
@@ -11,8 +12,8 @@ const stage = new Stage();
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 console.log("| Work | Result | Target | From |\n|---|---|---|---|");
 try {
-  for (const [name, run] of [...ROWS, ...AGENT_ROWS, ...FORMAT_ROWS, ...INSPECTING_ROWS].filter(([name]) =>
-    pattern.test(name),
+  for (const [name, run] of [...ROWS, ...AGENT_ROWS, ...FORMAT_ROWS, ...INSPECTING_ROWS, ...SERVICE_ROWS].filter(
+    ([name]) => pattern.test(name),
   )) {
     for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {
       const result = `${value.toFixed(unit === "×" ? 2 : 0)} ${unit}`;

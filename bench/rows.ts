@@ -36,15 +36,16 @@ export async function againstNode(stage: Stage, job: Job, limit: number, mostMb?
   return [ratio(work, floor, "empty node", limit), ...(mostMb === undefined ? [] : [memory(work, mostMb)])];
 }
 
+export const sizeOf = (script: Job): Figure => ({
+  value: statSync(join(script.cwd, "skill.mjs")).size / 1024,
+  unit: "KB",
+  limit: 80,
+  basis: "size of the script",
+});
+
 async function smallScript(stage: Stage, workflow: string): Promise<Figure[]> {
   const job = await stage.script(workflow);
-  const size: Figure = {
-    value: statSync(join(job.cwd, "skill.mjs")).size / 1024,
-    unit: "KB",
-    limit: 80,
-    basis: "size of the script",
-  };
-  return [...(await againstNode(stage, job, 1.6, 55)), size];
+  return [...(await againstNode(stage, job, 1.6, 55)), sizeOf(job)];
 }
 
 async function resume(stage: Stage, workflow: string): Promise<Figure[]> {

@@ -41,23 +41,21 @@ export class Stage {
   /** A model server on loopback that answers after `delayMs`. Gives the variables that lead a script to it. */
   async modelServer(delayMs: number): Promise<Job["env"]> {
     const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: '{"ok":true}' } }];
-    const body = JSON.stringify({
-      id: "c",
-      created: 1,
-      model: "m",
-      choices,
-      usage: { prompt_tokens: 100, completion_tokens: 20 },
-    });
+    const usage = { prompt_tokens: 100, completion_tokens: 20 };
+    const url = await this.server({ id: "c", created: 1, model: "m", choices, usage }, delayMs);
+    return { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: "sk-benchmark-0123456789" };
+  }
+
+  /** A server on loopback that gives `reply` to every request. Gives its address. */
+  async server(reply: object, delayMs = 0): Promise<string> {
+    const body = JSON.stringify(reply);
     const server = createServer((request, response) => {
       const answer = () => response.writeHead(200, { "content-type": "application/json" }).end(body);
       request.resume().on("end", () => (delayMs > 0 ? setTimeout(answer, delayMs) : answer()));
     });
     await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
     this.cleanups.push(() => server.close().closeAllConnections());
-    return {
-      OPENAI_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-      OPENAI_API_KEY: "sk-benchmark-0123456789",
-    };
+    return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   }
 
   close(): void {

@@ -12,8 +12,6 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 /** As in `fetch`. */
 const MOST_REDIRECTS = 20;
 const LONGEST_MESSAGE = 1000;
-/** Any other header may hold a credential, whatever it is called. */
-const PUBLIC_HEADER = /^(accept(-language|-encoding)?|range|user-agent)$/;
 
 /** As much of an attempt as the caller has. A runtime module may call a tool outside any step. */
 export type Context = Partial<Pick<Attempt, "signal" | "timeoutMs" | "environment" | "notice" | "remember" | "recall">>;
@@ -36,14 +34,6 @@ export interface Manners {
   redirect(request: Request, to: URL, status: number): Request;
   /** Where the token came from. */
   tokenSource?: string;
-}
-
-/** The request, bound for `url`. It takes no credentials to another origin. */
-export function onward(request: Request, url: URL): Request {
-  if (url.origin === request.url.origin) return { ...request, url };
-  if (request.body !== undefined) throw refusal(`The server redirects to ${url.origin}, where the body is not sent.`);
-  const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => PUBLIC_HEADER.test(name)));
-  return { ...request, url, headers };
 }
 
 export class Call {

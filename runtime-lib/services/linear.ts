@@ -3,7 +3,7 @@ import type { LinearGraphQLErrorRaw, LinearDocument as Schema } from "@linear/sd
 import { argumentError } from "../errors.js";
 import { didYouMean } from "../nearest.js";
 import { field } from "../values.js";
-import { readPages } from "./paging.js";
+import { cursorIf, readPages } from "./paging.js";
 import type { Reply } from "./reply.js";
 import { type Api, type Service, serviceTool } from "./service.js";
 import { kindOfStatus, type Trouble } from "./trouble.js";
@@ -89,7 +89,7 @@ async function issues(api: Api, filter: Schema.IssueFilter, fields: string, limi
   const readPage = async (after: string | undefined, wanted: number) => {
     const variables = { filter, first: Math.min(wanted, LARGEST_PAGE), after };
     const { nodes, pageInfo } = (await ask<Schema.Query, Schema.QueryIssuesArgs>(api, query, variables)).issues;
-    return { items: nodes, next: (pageInfo.hasNextPage && pageInfo.endCursor) || undefined };
+    return { items: nodes, next: cursorIf(pageInfo.hasNextPage, pageInfo.endCursor) };
   };
   return (await readPages(api.call, readPage, limit)).items;
 }

@@ -10,7 +10,7 @@ import type {
 import { StepError } from "../errors.js";
 import { field } from "../values.js";
 import { paragraphBatches, richText } from "./notion-blocks.js";
-import { type Page, readPages } from "./paging.js";
+import { cursorIf, type Page, readPages } from "./paging.js";
 import type { Reply } from "./reply.js";
 import { type Service, segment, serviceTool } from "./service.js";
 import { kindOfStatus, refusal, type Trouble } from "./trouble.js";
@@ -92,7 +92,7 @@ export const notionQueryDatabase = /* @__PURE__ */ serviceTool(
       const body: Query = { filter, start_cursor: place.cursor, page_size: Math.min(wanted, LARGEST_PAGE) };
       const { json } = await api.send<QueryDataSourceResponse>("POST", path, { body, writes: false });
       isCutOff = place.isCutOff || json.request_status?.type === "incomplete";
-      const cursor = (json.has_more && json.next_cursor) || undefined;
+      const cursor = cursorIf(json.has_more, json.next_cursor);
       const sources = cursor ? place.sources : others;
       return { items: json.results, next: sources.length > 0 ? { sources, cursor, isCutOff } : undefined };
     };

@@ -44,6 +44,12 @@ export async function readPages<Item, Cursor = string>(
   return { items: items.slice(0, limit), hasMore: Boolean(next) || items.length > limit };
 }
 
+/** The next page's cursor, for a service that says apart from it whether there is one. */
+export function cursorIf(hasMore: boolean, cursor: string | null | undefined): string | undefined {
+  if (hasMore && !cursor) throw refusal("The service has more pages, but gives no cursor for them.");
+  return (hasMore && cursor) || undefined;
+}
+
 export function checkLimit(limit = 0): void {
   if (limit < 0) throw argumentError(`\`limit\` is ${limit}. Leave it out to get everything.`);
 }

@@ -1,8 +1,9 @@
 // `http.request`.
+import type { Attempt } from "../engine/action.js";
 import { argumentError } from "../errors.js";
 import { isWebUrl } from "../http.js";
 import { field, isRecord, text } from "../values.js";
-import { Call, type Manners, onward, type Request } from "./call.js";
+import { Call, type Manners, type Request } from "./call.js";
 import { readPages } from "./paging.js";
 import { nextLink, type Reply } from "./reply.js";
 import type { RemoteTool } from "./step.js";
@@ -24,6 +25,9 @@ interface Result {
   body: unknown;
 }
 
+/** Any other header may hold a credential, whatever it is called. */
+const PUBLIC_HEADER = /^(accept(-language|-encoding)?|range|user-agent)$/;
+
 const methodOf = (args: unknown) => text(field(args, "method") ?? "GET").toUpperCase();
 const isRead = (method: string) => method === "GET" || method === "HEAD";
 
@@ -33,6 +37,8 @@ export const httpRequest: RemoteTool<Arguments> = {
   effectOf: (args) => (isRead(methodOf(args)) ? "none" : "remote"),
   run(args, attempt) {
     const call = new Call(httpRequest.name, args, attempt);
+    const onward = (request: Request, url: URL) =>
+      url.origin === request.url.origin ? { ...request, url } : abroad(request, url, attempt);
     const manners: Manners = {
       diagnose: ({ status, text: message = "" }) =>
         status < 300 || status === 304 ? undefined : { kind: kindOfStatus(status), message },
@@ -79,6 +85,15 @@ function requestOf(args: Arguments): Request {
     if (value != null) headers[name.toLowerCase()] = text(value).trim();
   }
   return { method, url, headers, body: payload, writes: !isRead(method) };
+}
+
+/** The request as another origin may see it. */
+function abroad(request: Request, url: URL, attempt: Attempt): Request {
+  if (request.body !== undefined) throw refusal(`The server redirects to ${url.origin}, where the body is not sent.`);
+  const withheld = Object.keys(request.headers).filter((name) => !PUBLIC_HEADER.test(name));
+  if (withheld.length > 0) attempt.notice(`goes on to ${url.origin}, without its ${withheld.join(", ")}.`);
+  const kept = Object.entries(request.headers).filter(([name]) => !withheld.includes(name));
+  return { ...request, url, headers: Object.fromEntries(kept) };
 }
 
 function resultOf({ status, headers, text: body, json }: Reply): Result {

@@ -66,7 +66,12 @@ function connect(service: Service, call: Call, access: Access): Api {
   };
   const manners: Manners = {
     tokenSource: access.token ? "the token that the runtime module gives" : keyVariable,
-    diagnose: (reply) => service.diagnose(reply) ?? diagnoseForeign(reply),
+    diagnose(reply) {
+      const trouble = service.diagnose(reply) ?? diagnoseForeign(reply);
+      // The run cannot know that a token which a module gave is a secret.
+      if (trouble && access.token) trouble.message = trouble.message.replaceAll(token, "<secret>");
+      return trouble;
+    },
     redirect(request, to, status) {
       if (request.writes && (status === 302 || status === 303)) throw refusal("The write was answered by a redirect.");
       return { ...request, url: atHome(to) };

@@ -9,7 +9,7 @@ import type {
 } from "@slack/web-api";
 import { argumentError } from "../errors.js";
 import { field } from "../values.js";
-import { readPages } from "./paging.js";
+import { cursorIf, readPages } from "./paging.js";
 import type { Reply } from "./reply.js";
 import { type Service, serviceTool } from "./service.js";
 import { kindOfStatus, type Trouble } from "./trouble.js";
@@ -77,7 +77,8 @@ export const slackGetChannelHistory = /* @__PURE__ */ serviceTool(
         query,
       });
       // A page may be short, or empty, and still not be the last.
-      const next = json.response_metadata?.next_cursor;
+      const after = json.response_metadata?.next_cursor;
+      const next = cursorIf(json.has_more || Boolean(after), after);
       return { items: json.messages.map(({ ts, text = "", user }) => ({ ts, text, user })), next };
     };
     return { messages: (await readPages(api.call, readPage, limit)).items };
