@@ -57,7 +57,7 @@ export function rehearsalAsText(rehearsal: Rehearsal, paint: Paint, { showsAll =
       ...(hidden > 0 ? [paint("dim", `${hidden} more; --verbose shows them`)] : []),
     ];
     const kind = step.kind === "tool" ? step.tool.text : step.kind;
-    const head = `${paint("bold", String(clean(step.id)))}  ${paint("dim", kind)}${planned.isReached ? "" : paint("yellow", "  does not run")}`;
+    const head = `${paint("bold", String(clean(step.id)))}  ${paint("dim", kind)}${planned.isReached ? "" : paint("yellow", "  not reached")}`;
     return lineageOf(parent).reduce(indent, [head, ...lines.map(indent)].join("\n"));
   };
   return [
@@ -67,7 +67,7 @@ export function rehearsalAsText(rehearsal: Rehearsal, paint: Paint, { showsAll =
       .map((value, index) => entry(index ? "or" : "outputs", value)),
     error && paint("red", String(clean(`${error.step ?? "The workflow"} would fail: ${error.message}`))),
     isPartial && paint("yellow", "There are too many ways through this workflow to show them all."),
-    `Nothing was run. ${plural(steps.filter(({ isReached }) => isReached).length, "step")} of ${steps.length} may run with these inputs.`,
+    `Nothing was run. ${plural(steps.filter(({ isReached }) => isReached).length, "step")} of ${steps.length} reached with these inputs.`,
   ]
     .filter(Boolean)
     .join("\n\n");

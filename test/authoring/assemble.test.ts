@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { OPENAI, serveModel } from "../support/model-server.js";
+import { exits, outputsOf, Project, skill } from "../support/project.js";
+import { cli, gate, log } from "../support/runs.js";
+
+const ask = (id: string, prompt: string, ...more: string[]) =>
+  `step ${id} type=llm {\n  prompt: "${prompt}"\n  schema: { title: string }\n${more.map((line) => `  ${line}\n`).join("")}}\n`;
+
+async function projectOf(workflow: string, frontmatter = "") {
+  const project = new Project({ "skill.md": skill(`${OPENAI}\n${frontmatter}`, workflow, "Keep it short.") });
+  const requests = await serveModel(project, () => ({ title: "Earlier" }));
+  const assemble = (...flags: string[]) => project.wfc("assemble", "skill.md", ...flags);
+  return { project, requests, assemble };
+}
+
+test("the context holds the docs, the prompt, the input and the schema, and nothing after the target runs", async () => {
+  const { project, requests, assemble } = await projectOf(
+    cli("diff", "printf '%s' \"a $MY_TOKEN\"") +
+      ask("first", "Start") +
+      ask("draft", "Improve {{ steps.first.title }}", "input: { diff: steps.diff.stdout }", "before: touch hook") +
+      log("publish") +
+      log("tidy", "run_on=always"),
+  );
+  project.env.MY_TOKEN = "hunter2-hunter2";
+  expect(exits(0, await assemble("--step", "draft")).stdout).toMatchInlineSnapshot();
+  expect([requests.length, project.exists("log"), project.exists("hook")]).toEqual([1, false, false]);
+  const { ran } = outputsOf(await assemble("--step", "draft", "--format", "json"));
+  expect(ran).toEqual([
+    { path: "diff", kind: "shell" },
+    { path: "first", kind: "llm" },
+  ]);
+  expect(exits(2, await project.wfc("resume", "skill.md")).stderr).toContain("There is no run");
+});
+
+test("no key is needed where no model is asked", async () => {
+  const { project, assemble } = await projectOf(log("before") + ask("draft", "Write") + ask("later", "More"));
+  delete project.env.OPENAI_API_KEY;
+  expect(exits(0, await assemble("--step", "draft")).stdout).toContain("Write");
+  expect(exits(2, await assemble("--step", "later")).stderr).toContain("OPENAI_API_KEY");
+  expect(project.lines("log")).toEqual(["before"]);
+});
+
+test("a target that is passed over stops the run all the same", async () => {
+  const workflow = log("before") + ask("draft", "Write", "skip_if: inputs.quick") + log("publish");
+  const { project, assemble } = await projectOf(workflow, "inputs:\n  quick: boolean");
+  expect(exits(1, await assemble("--step", "draft", "--quick")).stderr).toContain("does not come to draft");
+  expect(project.lines("log")).toEqual(["before"]);
+});
+
+test("in a graph only what the target needs runs, and an item is named by its path", async () => {
+  const { project, requests, assemble } = await projectOf(
+    "parallel all {\n  steps: [beside, needed, draft]\n}\n" +
+      log("beside") +
+      log("needed") +
+      ask("draft", "On {{ item }}", "needs: [needed]", "each: [a, b, c]"),
+  );
+  expect(outputsOf(await assemble("--step", "draft[1]", "--format", "json")).prompt).toBe("On b");
+  expect([project.lines("log"), requests]).toEqual([["needed"], []]);
+});
+
+test("a gate before the target waits, and the hint goes on with the same assembly", async () => {
+  const { project, assemble } = await projectOf(log("before") + gate() + ask("draft", "Said {{ steps.gate.answer }}"));
+  const { stderr } = exits(3, await assemble("--step", "draft", "-o", "context.md", "--run-id", "a1"));
+  expect(stderr).toContain("wfc assemble skill.md --step draft --output context.md");
+  exits(0, await assemble("--step", "draft", "-o", "context.md", "--resume", "a1", "--answer", "gate=go"));
+  expect(project.read("context.md")).toContain("Said go");
+  expect(project.lines("log")).toEqual(["before"]);
+});
+
+test.for([
+  [["--step", "drfat"], "Did you mean draft?"],
+  [["--step", "before"], "has no prompt. Its model and agent steps are: draft."],
+  [[], "--step"],
+  [["--step", "draft", "-o", "skill.md"], "is part of the workflow"],
+] as const)("%j is refused before anything runs", async ([flags, cause]) => {
+  const { project, assemble } = await projectOf(log("before") + ask("draft", "Write"));
+  expect(exits(2, await assemble(...flags)).stderr).toContain(cause);
+  expect(project.exists("log")).toBe(false);
+});
