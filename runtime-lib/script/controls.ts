@@ -4,11 +4,13 @@ import { Refusal, StepError, Waiting } from "../errors.js";
 import type { Workflow } from "../workflow.js";
 import { type Launch, main } from "./main.js";
 
+export type AnyWorkflow = Workflow<unknown, unknown>;
+
 export interface Controls {
-  workflow(): Promise<Workflow<unknown, unknown>>;
+  workflow(): Promise<AnyWorkflow>;
   execute: typeof execute;
-  /** Runs the script's command line, and gives the exit code. */
-  main(launch: Launch): Promise<number>;
+  /** Runs the script's command line, and gives the exit code. `narrow` leaves out what the run will not need. */
+  main(launch: Launch, narrow?: (workflow: AnyWorkflow) => AnyWorkflow): Promise<number>;
   /** The script has a runtime of its own, whose engine knows no other's errors. */
   errors: { Refusal: typeof Refusal; StepError: typeof StepError; Waiting: typeof Waiting };
 }
@@ -19,9 +21,9 @@ export function controlsOf<Inputs, Outputs>(
   asCommand = load,
 ): Controls {
   return {
-    workflow: async () => (await load()) as Workflow<unknown, unknown>,
+    workflow: async () => (await load()) as AnyWorkflow,
     execute,
-    main: (launch) => main(asCommand(), launch),
+    main: (launch, narrow) => main(Promise.resolve(asCommand() as AnyWorkflow).then(narrow), launch),
     errors: { Refusal, StepError, Waiting },
   };
 }

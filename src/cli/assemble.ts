@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { printable } from "../../runtime-lib/progress/format.js";
+import type { Launch } from "../../runtime-lib/script/main.js";
 import type { CompileOptions } from "../compile.js";
 import { realPath } from "../frontends/loader.js";
 import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
@@ -29,7 +30,7 @@ export async function assemble(file: string, args: string[], options: AssembleOp
   const place = targetOf(step, outline);
   const host = new Assembly(outline, place, step ?? "", workflow.controls.errors);
 
-  return workflow.controls.main({
+  const launch: Launch = {
     args: ["--runs-dir", ASSEMBLIES_FOLDER, ...args],
     command: commandLine("assemble", file, { step, output, format: format === "json" ? format : undefined, runtime }),
     host,
@@ -48,7 +49,8 @@ export async function assemble(file: string, args: string[], options: AssembleOp
       else return EXIT.failure;
       return EXIT.success;
     },
-  });
+  };
+  return workflow.controls.main(launch, host.narrow);
 }
 
 function targetOf(key: string | undefined, outline: Outline): Place {

@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { DEFAULT_RUNS_FOLDER, existingRunFolder } from "../../runtime-lib/journal/runs.js";
 import type { Launch } from "../../runtime-lib/script/main.js";
 import { recordFixture } from "../hosts/test/record.js";
-import { readRedacted } from "../read-redacted.js";
 import type { OpenWorkflow } from "./open-workflow.js";
 import { EXIT, tell, UsageError } from "./output.js";
 import { writeFiles } from "./write-files.js";
@@ -17,7 +16,7 @@ export async function runAndRecord(workflow: OpenWorkflow, launch: Launch, path:
     ...launch,
     conclude(result, { runsDir = DEFAULT_RUNS_FOLDER }) {
       if (result.status === "canceled" || result.waiting) return undefined;
-      const text = recordFixture(result, readRedacted(existingRunFolder(runsDir, result.run_id)), outline);
+      const text = recordFixture(result, existingRunFolder(runsDir, result.run_id), outline);
       hasFailedToWrite = !writeFiles([{ path, text }], path);
       if (!hasFailedToWrite) tell(`Recorded ${path}.`);
       return undefined;

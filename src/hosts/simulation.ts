@@ -49,7 +49,7 @@ export async function simulate<Verdict>(
 }
 
 /** Whether the task only computes, so that a simulation can let it work. */
-export function onlyComputes({ kind }: Task<unknown>, place: Place | undefined): boolean {
+export function onlyComputes({ kind }: { kind: string }, place: Place | undefined): boolean {
   if (place?.step.kind === "tool" && kind === "tool") return place.step.tool.text.startsWith("util.");
   return !["tool", "llm", "agent", "shell"].includes(kind);
 }

@@ -6,11 +6,10 @@ import { Refusal } from "../../runtime-lib/errors.js";
 import { History } from "../../runtime-lib/journal/history.js";
 import { decodeJournal } from "../../runtime-lib/journal/lines.js";
 import { isLocked } from "../../runtime-lib/journal/lock.js";
-import { Payloads } from "../../runtime-lib/journal/payloads.js";
 import type { Packed, Usage } from "../../runtime-lib/journal/records.js";
 import { DEFAULT_RUNS_FOLDER, existingRunFolder, journalFile } from "../../runtime-lib/journal/runs.js";
-import { type SecretReference, Secrets } from "../../runtime-lib/secrets.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
+import { redactedPayloads } from "../redacted-payloads.js";
 import { Chronicle, type Turn } from "./chronicle.js";
 import type { RunState } from "./status.js";
 import { type Body, treeOf } from "./tree.js";
@@ -39,12 +38,6 @@ export interface Run extends Body {
   unpack(packed: Packed): unknown;
 }
 
-class UnknownSecrets extends Secrets {
-  override reveal({ name }: SecretReference): string {
-    return `<secret ${name}>`;
-  }
-}
-
 export async function readRun(runsDir: string, id: string): Promise<Run> {
   const folder = existingRunFolder(runsDir, id);
   // Asked first, so that a run which ends meanwhile is not taken for one that crashed.
@@ -60,7 +53,7 @@ export async function readRun(runsDir: string, id: string): Promise<Run> {
   const status = damage ? "damaged" : (end?.status ?? (isHeld ? "running" : "interrupted"));
   if (status === "running") chronicle.goesOn(Date.now());
 
-  const payloads = new Payloads(folder, new UnknownSecrets([], {}));
+  const payloads = redactedPayloads(folder);
   const unpack = (packed: Packed) => {
     let value: unknown;
     const loss = refusalOf(() => (value = payloads.unpack(packed)));

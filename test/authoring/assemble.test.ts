@@ -22,7 +22,30 @@ test("the context holds the docs, the prompt, the input and the schema, and noth
       log("tidy", "run_on=always"),
   );
   project.env.MY_TOKEN = "hunter2-hunter2";
-  expect(exits(0, await assemble("--step", "draft")).stdout).toMatchInlineSnapshot();
+  expect(exits(0, await assemble("--step", "draft")).stdout).toMatchInlineSnapshot(`
+    "## Guidance
+
+    Keep it short.
+
+    ## Your task
+
+    Improve Earlier
+
+    ## Input
+
+    \`\`\`json
+    {"diff":"a <secret MY_TOKEN>"}
+    \`\`\`
+
+    ## Output schema
+
+    Answer with JSON alone, matching this JSON Schema.
+
+    \`\`\`json
+    {"type":"object","properties":{"title":{"type":"string"}},"required":["title"]}
+    \`\`\`
+    "
+  `);
   expect([requests.length, project.exists("log"), project.exists("hook")]).toEqual([1, false, false]);
   const { ran } = outputsOf(await assemble("--step", "draft", "--format", "json"));
   expect(ran).toEqual([

@@ -31,12 +31,17 @@ test("a test needs no key, touches nothing, and names what it did not reach", as
   const calls = { tools: { look: [{ path: "a.ts" }] }, llm: { judge: [{ prompt: "Judge a.ts" }] } };
   const steps = { judge: { status: "success", attempts: 1 }, missing: { status: "skipped" } };
   const result = await tried(REVIEW, { ...FOUND, expect: { outputs: { tags: ["a", "b"] }, steps, calls } });
-  expect(exits(0, result).stdout).toContain("1 fixture passed.\nSteps not reached: missing\nArms not taken: found: else");
+  expect(exits(0, result).stdout).toContain(
+    "1 fixture passed.\nSteps not reached: missing\nArms not taken: found: else",
+  );
   expect(result.files).toEqual([]);
 });
 
 test.for([
-  [{ outputs: { notes: "one\ntwo\nthree" } }, "expect.outputs.notes (- expected, + actual)\n      one\n    - two\n    + fine"],
+  [
+    { outputs: { notes: "one\ntwo\nthree" } },
+    "expect.outputs.notes (- expected, + actual)\n      one\n    - two\n    + fine",
+  ],
   [{ outputs: { tags: ["a"] } }, '+   "b"'],
   [{ outputs: { absent: 1 } }, "+ (nothing)"],
   [{ status: "failed" }, '+ "success"'],
@@ -109,8 +114,10 @@ test("a recording holds a resumed run whole, with its retries, failures and file
     cli("flaky", "test -e tried || { touch tried; exit 1; }; echo {{ secrets.HOOK }} | tee note", "retry=1") +
     cli("lint", "echo bad; exit 3", "", "allow_failure: true") +
     gate() +
-    `output {\n  note: "{{ file('note') }} {{ steps.flaky.attempts }} {{ steps.lint.exit_code }} {{ run.id }}"\n}`;
-  const project = new Project({ "skill.md": skill("secrets: [HOOK]", workflow) });
+    `output {\n  note: "{{ file(inputs.note) }} {{ steps.flaky.attempts }} {{ steps.lint.exit_code }} {{ run.id }}"\n}`;
+  const project = new Project({
+    "skill.md": skill("secrets: [HOOK]\ninputs:\n  note: { type: string, default: note }", workflow),
+  });
   project.env.HOOK = "https://hooks.example/s3cret";
   const record = ["--record-fixture", "skill.fixture.json"];
   expect(exits(3, await project.wfc("run", "skill.md", ...record)).stderr).toContain(record.join(" "));
@@ -123,7 +130,9 @@ test("a recording holds a resumed run whole, with its retries, failures and file
   exits(2, await project.wfc("run", "skill.md", "--record-fixture", "skill.md"));
 });
 
-const generated = randomWorkflows(Number(process.env.SEED ?? 8), Number(process.env.RUNS ?? 4));
+const generated = randomWorkflows(Number(process.env.SEED ?? 8), Number(process.env.RUNS ?? 8))
+  // Times, and the length of a path, differ from run to run.
+  .filter((text) => !/_(at|path)\b/.test(text));
 
 test.for(generated.map((text, index) => ({ text, index })))(
   "generated workflow $index: its recording replays, and its dry run reaches every step that ran",
@@ -131,12 +140,23 @@ test.for(generated.map((text, index) => ({ text, index })))(
     const project = new Project({ "skill.md": text, ...FIXTURES.files });
     await serveModel(project, () => FIXTURES.modelAnswer);
     const input = ["--input", JSON.stringify(FIXTURES.inputs)];
-    const real = await project.wfc("run", "skill.md", ...input, "--run-id", "r1", "--record-fixture", "skill.fixture.json");
+    const real = await project.wfc(
+      "run",
+      "skill.md",
+      ...input,
+      "--run-id",
+      "r1",
+      "--record-fixture",
+      "skill.fixture.json",
+    );
     exits(0, await project.wfc("test", "skill.md"));
     const rehearsal = await project.wfc("dryrun", "skill.md", ...input, "--json");
     if (real.code === 0) exits(0, rehearsal);
     const reached = JSON.parse(rehearsal.stdout).steps.flatMap(({ path, reached }) => (reached ? path : []));
     const ran = recordsOf(project).flatMap(({ type, path }) => (type === "start" ? path.replace(/\[.*?\]/g, "") : []));
-    expect(ran.filter((path) => !reached.includes(path)), text).toEqual([]);
+    expect(
+      ran.filter((path) => !reached.includes(path)),
+      text,
+    ).toEqual([]);
   },
 );

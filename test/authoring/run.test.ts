@@ -16,7 +16,9 @@ async function settled(files: Record<string, string>) {
 
 function cached(project: Project) {
   const folder = join(project.env.HOME, ".cache", "wfc");
-  return fs.readdirSync(folder).map((name) => ({ path: join(folder, name), inode: fs.statSync(join(folder, name)).ino }));
+  return fs
+    .readdirSync(folder)
+    .map((name) => ({ path: join(folder, name), inode: fs.statSync(join(folder, name)).ino }));
 }
 
 test("a workflow is built once, outside the project, and again after an edit that keeps its size and date", async () => {

@@ -1,8 +1,9 @@
 // The host of `wfc assemble`: the steps before the target run, and the run then waits, for good, at the target.
 import type { Task } from "../../../runtime-lib/engine/action.js";
 import type { Host, Work } from "../../../runtime-lib/engine/host.js";
-import type { Controls } from "../../../runtime-lib/script/controls.js";
+import type { AnyWorkflow, Controls } from "../../../runtime-lib/script/controls.js";
 import { mapStrings } from "../../../runtime-lib/values.js";
+import { agentOf } from "../../builtins/agent-steps.js";
 import type { Step } from "../../ir/workflow.js";
 import { lineageOf, type Outline, type Place } from "../outline.js";
 
@@ -23,10 +24,24 @@ export class Assembly implements Host {
     this.mayRun = placesBefore(target, outline, path.includes("["));
   }
 
+  /** The keys and agent CLIs of the target, and of what follows it, are not asked for. */
+  narrow = ({ meta, body, facilities }: AnyWorkflow): AnyWorkflow => {
+    const steps = [...this.mayRun].flatMap((place) =>
+      place === this.target && !this.path.includes("]/") ? [] : place.step,
+    );
+    const providers = new Set(steps.map(providerOf));
+    const hasAgents = steps.some(agentOf);
+    return {
+      meta: { ...meta, keys: meta.keys?.filter(({ provider }) => providers.has(provider)) },
+      body,
+      facilities: () => facilities?.().filter(({ isForAgents }) => hasAgents || !isForAgents) ?? [],
+    };
+  };
+
   adapt<T>(path: string, work: Work<T>): Work<T> {
     const { action, options } = work;
     const place = this.outline.at(path);
-    if (!place || this.found || !(place === this.target || this.mayRun.has(place))) throw this.pause();
+    if (!place || this.found || !this.mayRun.has(place)) throw this.pause();
     if ("enter" in action) return work;
     const isMeant = place === this.target && (!this.path.includes("[") || this.path === path);
     if (!isMeant || action.kind === "invalid") {
@@ -48,6 +63,12 @@ export class Assembly implements Host {
   private pause(): Error {
     return new this.errors.Waiting([]);
   }
+}
+
+/** Whose key the step uses: a model's maker, or the service that a tool's name begins with. */
+function providerOf(step: Step): string | undefined {
+  if (step.kind === "llm") return step.model.provider.text;
+  return step.kind === "tool" ? step.tool.text.split(".")[0] : undefined;
 }
 
 /** With `inLaterRound`, the rest of a loop's body comes before the target too. */

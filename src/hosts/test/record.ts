@@ -2,17 +2,27 @@
 import type { RunResult } from "../../../runtime-lib/api.js";
 import type { Recorded, StepHistory } from "../../../runtime-lib/journal/history.js";
 import type { FinishRecord } from "../../../runtime-lib/journal/records.js";
-import { field } from "../../../runtime-lib/values.js";
+import { readHistory } from "../../../runtime-lib/journal/runs.js";
+import { field, mapStrings } from "../../../runtime-lib/values.js";
+import { redactedPayloads } from "../../redacted-payloads.js";
 import type { Outline } from "../outline.js";
+import { onlyComputes } from "../simulation.js";
 import type { Section } from "./fixture.js";
 import { sectionOf } from "./mocks.js";
 
-/** `run` must give the names of secrets in place of their values. */
+/** A text as a fixture has it, whichever folder the run was in. */
+export const withoutRunFolder = (text: string, folder: string): string => text.replaceAll(folder, "<run.dir>");
+
 export function recordFixture(
   { run_id, status }: RunResult<unknown>,
-  run: Recorded,
+  folder: string,
   outline: Outline | undefined,
 ): string {
+  const payloads = redactedPayloads(folder);
+  const run: Recorded = {
+    history: readHistory(folder),
+    unpack: (packed) => mapStrings(payloads.unpack(packed), (text) => withoutRunFolder(text, folder)),
+  };
   const { header, steps, reads, end } = run.history;
   const mocks: Record<Section | "files", Record<string, unknown>> = {
     tools: {},
@@ -25,9 +35,8 @@ export function recordFixture(
   for (const [path, past] of steps) {
     const place = outline?.at(path);
     const section = sectionOf(past.start.kind, place);
-    const isUtility = place?.step.kind === "tool" && place.step.tool.text.startsWith("util.");
     if (!past.finish) continue;
-    if (section && !isUtility) mocks[section][path] = mockOf(past, past.finish, run);
+    if (section && !onlyComputes(past.start, place)) mocks[section][path] = mockOf(past, past.finish, run);
     if (past.start.kind === "gate") answers[path] = answerOf(past.finish, run);
   }
   for (const [path, files] of reads)

@@ -8,6 +8,7 @@ import type { Coverage } from "./coverage.js";
 import { type Mismatch, mismatchesOf } from "./expectations.js";
 import type { Fixture } from "./fixture.js";
 import { type Call, Mocks } from "./mocks.js";
+import { withoutRunFolder } from "./record.js";
 
 export interface Verdict {
   /** What kept the run from being a test: a missing mock, or bad inputs. */
@@ -43,7 +44,8 @@ export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdic
       (result, { journal, environment }) => {
         coverage?.add(journal);
         // A recorded fixture has the names of secrets in place of their values.
-        const redacted = <T>(value: T) => mapStrings(value, environment.secrets.redact) as T;
+        const redacted = <T>(value: T) =>
+          mapStrings(value, (text) => withoutRunFolder(environment.secrets.redact(text), journal.folder)) as T;
         const run = { history: journal.history, unpack: (packed: Packed) => redacted(journal.unpack(packed)) };
         const observed = redacted({ result, calls });
         const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, outline);
