@@ -17,6 +17,7 @@ const BUNDLES = {
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   generate: "src/codegen/generate.ts",
   "github-actions": "src/codegen/github-actions/github-actions.ts",
+  library: "src/library/library.ts",
   prettify: "src/codegen/program/prettify.ts",
   "run-page": "src/inspect/run-page.ts",
 };
@@ -80,6 +81,12 @@ async function bundleCommand(): Promise<void> {
   chmodSync(inPackage("dist", "wfc.cjs"), 0o755);
 }
 
+async function bundleLibrary(): Promise<void> {
+  await build({ ...NODE, format: "esm", entryPoints: ["src/library/index.ts"], outfile: "dist/index.js" });
+  const declarations = readFileSync(inPackage("src", "library", "api.ts"), "utf8");
+  writeFileSync(inPackage("dist", "index.d.ts"), declarations.replaceAll("../../runtime-lib/", "./runtime-lib/"));
+}
+
 /** What Node 20 has, as one file. Without comments TypeScript parses it in a fraction of the time. */
 function writeJavaScriptLibrary(): void {
   const texts = new Map<string, string>();
@@ -120,6 +127,8 @@ async function warmCodeCaches(): Promise<void> {
     const code = await main(["build", inPackage("scripts", "warm-up.md"), "-o", join(scratch, "warm-up.mjs")]);
     if (code !== 0 || (await main(["check", inPackage("examples")])) !== 0)
       throw new Error("The built wfc does not work.");
+    const library = loadBundle(inPackage("dist", "library.bundle")) as typeof import("../src/library/library.js");
+    await library.check(inPackage("examples"));
   } finally {
     rmSync(scratch, { recursive: true });
   }
@@ -132,4 +141,5 @@ writeJavaScriptLibrary();
 writeJsonSchemas();
 await bundleRunPage();
 await bundleCommand();
+await bundleLibrary();
 await warmCodeCaches();

@@ -20,10 +20,11 @@ export function controlsOf<Inputs, Outputs>(
   load: () => Workflow<Inputs, Outputs> | Promise<Workflow<Inputs, Outputs>>,
   asCommand = load,
 ): Controls {
+  const loaded = async (how: typeof load) => (await how()) as AnyWorkflow;
   return {
-    workflow: async () => (await load()) as AnyWorkflow,
+    workflow: () => loaded(load),
     execute,
-    main: (launch, narrow) => main(Promise.resolve(asCommand() as AnyWorkflow).then(narrow), launch),
+    main: (launch, narrow = (whole) => whole) => main(loaded(asCommand).then(narrow), launch),
     errors: { Refusal, StepError, Waiting },
   };
 }

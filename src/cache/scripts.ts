@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { RunOptions, RunResult } from "../../runtime-lib/api.js";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { OWNER_ONLY_FOLDER } from "../../runtime-lib/journal/disk.js";
 import type { Controls } from "../../runtime-lib/script/controls.js";
@@ -56,12 +57,18 @@ export async function cachedScript(
   return { path, checked };
 }
 
-/** Evaluates a cached script in this process. It starts nothing. */
-export async function openScript(path: string): Promise<Controls> {
-  // Node keeps a module by its URL, and the file may have been built again since.
-  const url = `${pathToFileURL(path)}?${encodeURIComponent(stampOf(path))}`;
-  return ((await importModule(url)) as { controls: Controls }).controls;
+interface ScriptExports {
+  run(inputs: unknown, options: RunOptions): Promise<RunResult<unknown>>;
+  controls: Controls;
 }
+
+/** Evaluates a cached script in this process. It starts nothing. */
+export function loadScript(path: string): Promise<ScriptExports> {
+  // Node keeps a module by its URL, and the file may have been built again since.
+  return importModule(`${pathToFileURL(path)}?${encodeURIComponent(stampOf(path))}`) as Promise<ScriptExports>;
+}
+
+export const openScript = async (path: string): Promise<Controls> => (await loadScript(path)).controls;
 
 function isCurrent(path: string): boolean {
   try {

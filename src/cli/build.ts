@@ -1,11 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
+import { buildOutput } from "../build-output.js";
 import type { OutputFile } from "../codegen/generate.js";
-import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "../codegen/targets.js";
-import { type BuildFileOptions, buildFile } from "../compile.js";
-import { realPath } from "../frontends/loader.js";
-import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
+import type { BuildFileOptions } from "../compile.js";
+import { EXIT, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
 export interface BuildOptions extends BuildFileOptions {
@@ -14,17 +12,9 @@ export interface BuildOptions extends BuildFileOptions {
 }
 
 export async function build(file: string, { output: chosen, check, ...options }: BuildOptions): Promise<number> {
-  const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
-  const output = chosen ?? target.defaultOutput(basename(resolve(file)).replace(/^\.|\.\w+$/g, ""));
-  const foreign = TARGET_OPTIONS.find((name) => options[name] && !target.options?.includes(name));
-  if (foreign) throw new UsageError(`--${foreign} needs --target github-actions.`);
-  const refusal = target.refuse(output, options);
-  if (refusal) throw new UsageError(refusal);
-  const { diagnostics, files, sources } = await buildFile(file, output, options);
+  const { output, diagnostics, files } = await buildOutput(file, { ...options, output: chosen });
   await tellDiagnostics(diagnostics);
   if (!files) return EXIT.failure;
-  const source = files.find(({ path }) => sources.has(realPath(path)));
-  if (source) throw new UsageError(`${source.path} is part of the workflow. Choose another output.`);
 
   if (check) {
     const stale = files.find((built) => !isCurrent(built));

@@ -5,8 +5,7 @@ import { renderPretty, summarize } from "../diagnostics/render-pretty.js";
 
 export const EXIT = { success: 0, failure: 1, usage: 2 };
 
-/** The command was called wrongly. */
-export class UsageError extends Error {}
+export { UsageError } from "../usage-error.js";
 
 export const print = (text: string): void => writeLine(STDOUT, text);
 export const tell = (text: string): void => writeLine(STDERR, text);

@@ -18,10 +18,11 @@ function locate({ span, severity, code, message, help }: Diagnostic) {
   };
 }
 
-export function renderJson(diagnostics: Diagnostic[]): string {
-  const valid = diagnostics.every(({ severity }) => severity !== "error");
-  return JSON.stringify({ valid, issues: diagnostics.map(locate) }, null, 2);
+export function reportOf(diagnostics: Diagnostic[]) {
+  return { valid: diagnostics.every(({ severity }) => severity !== "error"), issues: diagnostics.map(locate) };
 }
+
+export const renderJson = (diagnostics: Diagnostic[]): string => JSON.stringify(reportOf(diagnostics), null, 2);
 
 export function renderGitHub(diagnostics: Diagnostic[]): string {
   return diagnostics

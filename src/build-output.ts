@@ -1,0 +1,20 @@
+import { basename, resolve } from "node:path";
+import { DEFAULT_TARGET, TARGETS } from "./codegen/targets.js";
+import { type BuildFileOptions, buildFile } from "./compile.js";
+import { realPath } from "./frontends/loader.js";
+import { UsageError } from "./usage-error.js";
+
+/** Builds for the output that a user has named, or the usual one, if it is one that may be written. Writes nothing. */
+export async function buildOutput(
+  file: string,
+  { output: chosen, ...options }: BuildFileOptions & { output?: string },
+) {
+  const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
+  const output = chosen ?? target.defaultOutput(basename(resolve(file)).replace(/^\.|\.\w+$/g, ""));
+  const refusal = target.refuse(output, options);
+  if (refusal) throw new UsageError(refusal);
+  const { diagnostics, files, sources } = await buildFile(file, output, options);
+  const source = files?.find(({ path }) => sources.has(realPath(path)));
+  if (source) throw new UsageError(`${source.path} is part of the workflow. Choose another output.`);
+  return { output, diagnostics, files };
+}

@@ -1,0 +1,4 @@
+/** wfc was called wrongly. */
+export class UsageError extends Error {
+  override name = "UsageError";
+}
