@@ -24,7 +24,7 @@ export function controlsOf<Inputs, Outputs>(
   return {
     workflow: () => loaded(load),
     execute,
-    main: (launch, narrow = (whole) => whole) => main(loaded(asCommand).then(narrow), launch),
+    main: (launch, narrow = (whole) => whole) => main<unknown, unknown>(loaded(asCommand).then(narrow), launch),
     errors: { Refusal, StepError, Waiting },
   };
 }
