@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { DEFAULT_TARGET, TARGETS } from "./codegen/targets.js";
+import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "./codegen/targets.js";
 import { type BuildFileOptions, buildFile } from "./compile.js";
 import { realPath } from "./frontends/loader.js";
 import { UsageError } from "./usage-error.js";
@@ -11,6 +11,8 @@ export async function buildOutput(
 ) {
   const target = await TARGETS[options.target ?? DEFAULT_TARGET]();
   const output = chosen ?? target.defaultOutput(basename(resolve(file)).replace(/^\.|\.\w+$/g, ""));
+  const foreign = TARGET_OPTIONS.find((name) => options[name] && !target.options?.includes(name));
+  if (foreign) throw new UsageError(`--${foreign} needs --target github-actions.`);
   const refusal = target.refuse(output, options);
   if (refusal) throw new UsageError(refusal);
   const { diagnostics, files, sources } = await buildFile(file, output, options);

@@ -7,8 +7,8 @@ import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/contex
 import { Assembly } from "../hosts/assemble/host.js";
 import type { Outline, Place } from "../hosts/outline.js";
 import { commandLine, openWorkflow } from "./open-workflow.js";
-import { EXIT, print, tell, UsageError } from "./output.js";
-import { writeFiles } from "./write-files.js";
+import { EXIT, tell, UsageError } from "./output.js";
+import { deliver } from "./write-files.js";
 
 export interface AssembleOptions extends CompileOptions {
   step?: string;
@@ -43,11 +43,8 @@ export async function assemble(file: string, args: string[], options: AssembleOp
       }
       const context = contextOf(place.step, found.path, found.inputs);
       const text =
-        format === "json" ? `${JSON.stringify({ ...context, run_id, ran }, null, 2)}\n` : contextAsMarkdown(context);
-      if (output === undefined) print(text.trimEnd());
-      else if (writeFiles([{ path: output, text }], output)) tell(`Wrote ${output}.`);
-      else return EXIT.failure;
-      return EXIT.success;
+        format === "json" ? JSON.stringify({ ...context, run_id, ran }, null, 2) : contextAsMarkdown(context);
+      return deliver(text, output);
     },
   };
   return workflow.controls.main(launch, host.narrow);

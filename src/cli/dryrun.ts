@@ -13,7 +13,7 @@ import { EXIT, print, UsageError } from "./output.js";
 export async function dryrun(file: string, args: string[], { runtime }: CompileOptions): Promise<number> {
   if (isCodeFile(file)) {
     throw new UsageError(
-      `${file} is a program, which could have effects of its own if it were run. \`wfc check\` and \`wfc graph\` read it without that.`,
+      `${file} is a program, whose code could have effects of its own. \`wfc run ${file} --dry-run\` lists its calls.`,
     );
   }
   const workflow = await openWorkflow(file, { runtime, hosting: "rehearse" });

@@ -28,7 +28,7 @@ export function contextAsMarkdown({ docs, prompt, input, schema }: Context): str
     input !== undefined && `## Input\n\n${fenced(input)}`,
     schema && `## Output schema\n\nAnswer with JSON alone, matching this JSON Schema.\n\n${fenced(schema)}`,
   ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+  return sections.filter(Boolean).join("\n\n");
 }
 
 /** JSON on one line, so that no line of it can close the fence. */
