@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { AGENT_ROWS } from "./agents.js";
 import { AUTHORING_ROWS } from "./authoring.js";
+import { EDITOR_ROWS } from "./editor.js";
 import { FORMAT_ROWS } from "./formats.js";
 import { INSPECTING_ROWS } from "./inspecting.js";
 import { ROWS } from "./rows.js";
@@ -17,6 +18,7 @@ try {
     ...ROWS,
     ...AGENT_ROWS,
     ...FORMAT_ROWS,
+    ...EDITOR_ROWS,
     ...AUTHORING_ROWS,
     ...INSPECTING_ROWS,
     ...SERVICE_ROWS,

@@ -56,6 +56,8 @@ async function peakMegabytes(job: Job): Promise<number> {
   return Number(readFileSync(result, "utf8")) / 1024;
 }
 
+export const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+
 const SECONDS_PER_ROW = 4;
 const ROUNDS = { fewest: 5, most: 41 };
 
@@ -67,6 +69,5 @@ export async function measure<Jobs extends Job[]>(...jobs: Jobs): Promise<{ [Ind
   for (let round = 0; round < ROUNDS.fewest || (round < ROUNDS.most && performance.now() < deadline); round++) {
     for (const { job, times } of samples) times.push(await timeOnce(job));
   }
-  const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
   return samples.map(({ times, mb }) => ({ ms: median(times), mb })) as { [Index in keyof Jobs]: Measurement };
 }

@@ -15,6 +15,7 @@ const BUNDLES = {
   main: "src/cli/main.ts",
   "check-transforms": "src/check/transforms/check-transforms.ts",
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
+  "language-server": "src/lsp/language-server.ts",
   generate: "src/codegen/generate.ts",
   "github-actions": "src/codegen/github-actions/github-actions.ts",
   library: "src/library/library.ts",
@@ -132,6 +133,7 @@ async function warmCodeCaches(): Promise<void> {
   } finally {
     rmSync(scratch, { recursive: true });
   }
+  loadBundle(inPackage("dist", "language-server.bundle"));
   saveCodeCaches();
 }
 

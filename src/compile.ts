@@ -1,4 +1,5 @@
 // The pipeline: text → IR → typed IR → files.
+
 import type { Analyses } from "./check/analysis.js";
 import { checkWorkflow } from "./check/check.js";
 import { checkBuildable } from "./codegen/buildable.js";
@@ -6,6 +7,7 @@ import type { OutputFile } from "./codegen/generate.js";
 import type { Subject, TargetOptions } from "./codegen/target.js";
 import { DEFAULT_TARGET, TARGETS, type TargetName } from "./codegen/targets.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
+import type { Mentions } from "./diagnostics/mentions.js";
 import { Loader, type ReadFile } from "./frontends/loader.js";
 import { isCodeFile, readAny } from "./frontends/read-any.js";
 import { type Source, startOf } from "./ir/source.js";
@@ -31,6 +33,8 @@ export interface CompileOptions {
 interface CheckFileOptions extends CompileOptions {
   /** May change the file's text before it is read. It is for callers that need the IR. */
   prepare?: (source: Source) => Source;
+  /** Is told of each name that is looked up, for an editor. */
+  mentions?: Mentions;
 }
 
 export interface BuildFileOptions extends CompileOptions, TargetOptions {
@@ -57,9 +61,12 @@ async function compileCode(
   };
 }
 
-export async function checkFile(path: string, { prepare, readFile }: CheckFileOptions = {}): Promise<Checked> {
+export async function checkFile(
+  path: string,
+  { prepare, mentions, readFile }: CheckFileOptions = {},
+): Promise<Checked> {
   if (isCodeFile(path) && !prepare) return compileCode(path, readFile);
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(mentions);
   const loader = new Loader(diagnostics, readFile);
   const read = prepare && ((source: Source) => readAny(prepare(source), loader));
   const workflow = loader.workflow(path, undefined, read);

@@ -66,6 +66,7 @@ export function checkAction(scope: Scope, step: Exclude<Step, Group | StepOf<"br
       return undefined;
     }
     case "invalid":
+      optional(...(step.reads ?? []));
       return undefined;
     default:
       return unreachable(step);

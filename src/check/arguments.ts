@@ -1,4 +1,5 @@
 // Checks an object that is given to a tool, a workflow or the caller, field by field.
+
 import { nearest } from "../../runtime-lib/nearest.js";
 import type { Expression, ExpressionOf } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
@@ -6,6 +7,7 @@ import { formatType } from "../ir/format-type.js";
 import { type Field, membersOf, type ObjectType, type Type, without } from "../ir/types.js";
 import { findMismatch, formatPath, type Strictness } from "./compare.js";
 import { sampleOf } from "./gaps.js";
+import { mentionFields } from "./mentions.js";
 import { reportMismatch } from "./mismatch.js";
 import { requireValue } from "./require.js";
 import type { Scope, Value } from "./scope.js";
@@ -61,6 +63,7 @@ function fitEntries(
   path: string[],
 ): void {
   const { diagnostics } = scope.pass;
+  if (diagnostics.mentions) mentionFields(diagnostics.mentions, entries, wanted);
   const isTop = path.length === 0;
   const { owner, what } = isTop ? receiver : { owner: `\`${formatPath(path)}\``, what: "field" };
   const unused = new Set(wanted.fields.keys());

@@ -4,6 +4,7 @@ import { withCallees } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
 import { LIMITS, LimitExceeded } from "../limits.js";
 import type { Analyses, Analysis } from "./analysis.js";
+import { describeSteps } from "./mentions.js";
 import { runPass } from "./pass.js";
 import { Places } from "./places.js";
 import { wholeResult } from "./results.js";
@@ -19,6 +20,7 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
       diagnostics.addAll(found);
       for (const rule of RULES) rule({ workflow, analysis, places, diagnostics });
       analyses.set(workflow, analysis);
+      if (diagnostics.mentions) describeSteps(diagnostics.mentions, workflow, analysis);
     } catch (error) {
       // A decision diagram is as deep as it has atoms, so the stack can give out before the count does.
       if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
@@ -33,7 +35,7 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
 /** The first pass collects the transforms, TypeScript checks them in one batch, and a second pass uses what it inferred. */
 async function analyse(workflow: Workflow, callees: Analyses, diagnostics: Diagnostics): Promise<Pass> {
   const places = new Places(workflow);
-  const first = runPass(workflow, places, callees);
+  const first = runPass(workflow, places, callees, diagnostics.mentions);
   const inferred =
     first.transforms.length > 0
       ? (await import("./transforms/check-transforms.js")).checkTransforms(first.transforms, diagnostics)
@@ -48,5 +50,5 @@ async function analyse(workflow: Workflow, callees: Analyses, diagnostics: Diagn
       own ? wholeResult(step, own) : mapLeaves(result, (leaf) => (leaf.kind === "deferred" ? ANY : leaf)),
     );
   }
-  return runPass(workflow, places, callees, { inferred, known });
+  return runPass(workflow, places, callees, diagnostics.mentions, { inferred, known });
 }

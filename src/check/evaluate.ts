@@ -1,4 +1,5 @@
 // Works out what is known about an expression, and reports what is wrong inside it.
+
 import { nearest } from "../../runtime-lib/nearest.js";
 import type { Expression, ExpressionOf } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
@@ -21,6 +22,7 @@ import { METADATA } from "./analysis.js";
 import { checkCondition } from "./check-condition.js";
 import { ALWAYS_HOLDS, NEVER_HOLDS } from "./conditions.js";
 import { fieldNames, fieldOf, itemOf } from "./members.js";
+import { mentionNames } from "./mentions.js";
 import { evaluateBinary, evaluateConditional } from "./operators.js";
 import { metadataNamed, readMetadata, readResult, resolveStep, withBranchFacts } from "./read-step.js";
 import { checkText, optionalValue, requireType } from "./require.js";
@@ -34,7 +36,10 @@ const HOMES = {
 };
 
 export function evaluate(scope: Scope, expression: Expression): Value {
-  return record(scope, expression, infer(scope, expression));
+  const value = record(scope, expression, infer(scope, expression));
+  const { mentions } = scope.pass.diagnostics;
+  if (mentions) mentionNames(mentions, scope, expression, value);
+  return value;
 }
 
 export function record(scope: Scope, expression: Expression, value: Value): Value {

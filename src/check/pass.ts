@@ -1,4 +1,5 @@
 import { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { Mentions } from "../diagnostics/mentions.js";
 import { objectOf, typeOfValue } from "../ir/types.js";
 import type { Workflow } from "../ir/workflow.js";
 import type { Analyses } from "./analysis.js";
@@ -16,6 +17,7 @@ export function runPass(
   workflow: Workflow,
   places: Places,
   callees: Analyses,
+  mentions: Mentions | undefined,
   earlier: Pick<Pass, "inferred" | "known"> = {},
 ): Pass {
   const conditions = new Conditions();
@@ -25,7 +27,7 @@ export function runPass(
     callees,
     conditions,
     comparisons: new Comparisons(conditions),
-    diagnostics: new Diagnostics(),
+    diagnostics: new Diagnostics(mentions),
     analysis: { expressions: new Map(), reads: new Map(), steps: new Map(), scripts: new Map(), outputs: objectOf({}) },
     inputs: sure(workflow.inputs.type, "inputs"),
     constants: sure(typeOfValue(workflow.constants), "const"),

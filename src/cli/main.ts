@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { packageVersion } from "../package-root.js";
 import { compiling } from "./commands/compiling.js";
+import { editing } from "./commands/editing.js";
 import { inspecting } from "./commands/inspecting.js";
 import { running } from "./commands/running.js";
 import { trying } from "./commands/trying.js";
@@ -13,6 +14,7 @@ const COMMANDS = [
   running,
   trying,
   inspecting,
+  editing,
 ];
 
 /** Runs the command line, and gives the exit code. Each command's code is loaded only when it is called. */

@@ -22,8 +22,8 @@ export interface Mention {
   name: Name;
   /** Asked only when all is read and checked, and only about the name under the cursor. */
   meanings(): Meaning[];
-  /** How a name is written where this one stands after a dot, if it cannot stand there as it is. */
-  inPlaceOfDot?(name: string): string | undefined;
+  /** It is read as `.name`, or else as `["any name"]`. */
+  isMember?: boolean;
 }
 
 export class Mentions {
@@ -33,14 +33,14 @@ export class Mentions {
   /** Where each of a workflow's constants is declared, by its file. */
   readonly constants = new Map<Source, Map<string, Span>>();
 
-  add(name: Name, meanings: Mention["meanings"], inPlaceOfDot?: Mention["inPlaceOfDot"]): void {
-    this.all.push({ name, meanings, inPlaceOfDot });
+  add(name: Name, meanings: Mention["meanings"], { isMember = false } = {}): void {
+    this.all.push({ name, meanings, isMember });
   }
 
   /** The innermost one. Of two that are the same, the later knows more. */
-  at(isInFile: (source: Source) => boolean, offset: number): Mention | undefined {
+  at(isHere: (span: Span) => boolean): Mention | undefined {
     return this.all
-      .filter(({ name: { span } }) => span.start <= offset && offset <= span.end && isInFile(span.source))
+      .filter(({ name }) => isHere(name.span))
       .flatMap((mention) => narrowed(mention) ?? [])
       .sort((a, b) => b.name.text.length - a.name.text.length)
       .at(-1);

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { startOf } from "../ir/source.js";
+import { type Source, startOf } from "../ir/source.js";
 import { RUNS_FOLDER } from "./flowai/project.js";
 import { formatOf, isDataFile, parseData } from "./read-any.js";
 import { holdsWorkflow } from "./runeflow/document.js";
@@ -47,25 +47,27 @@ function workflowsUnder(folder: string, own?: string): string[] {
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return isSkipped(entry.name) ? [] : workflowsUnder(path);
-    if (path === own || CODE_WORKFLOW_NAME.test(path)) return path;
-    return (isDataFile(path) ? isDataWorkflow(path) : isMarkdownWorkflow(path)) ? path : [];
+    return path === own || isWorkflowFile(path) ? path : [];
   });
 }
 
-function isMarkdownWorkflow(path: string): boolean {
-  if (!/\.(md|markdown)$/i.test(path)) return false;
+/** What is wrong with the file goes to `unheard`. */
+export function isWorkflowFile(path: string, readFile = readSource, unheard = new Diagnostics()): boolean {
+  if (CODE_WORKFLOW_NAME.test(path)) return true;
+  if (isDataFile(path)) return isDataWorkflow(path, readFile(path, unheard), unheard);
+  return /\.(md|markdown)$/i.test(path) && isMarkdownWorkflow(readFile(path, unheard));
+}
+
+function isMarkdownWorkflow(source: Source | undefined): boolean {
   // A file that cannot be read may be a workflow, so it is checked, which says why.
-  const source = readSource(path, new Diagnostics());
   return !source || holdsWorkflow(source);
 }
 
 /** Most YAML and JSON is other tools', so one that is broken counts only if it is named as workflows are. */
-function isDataWorkflow(path: string): boolean {
+function isDataWorkflow(path: string, source: Source | undefined, unheard: Diagnostics): boolean {
   const isNamedSo = WORKFLOW_NAME.test(resolve(path));
-  const unheard = new Diagnostics();
-  const source = readSource(path, unheard);
   if (!source) return isNamedSo;
   if (!isNamedSo && !BODY_KEY.test(source.text)) return false;
   const root = parseData(source, unheard);
-  return root.kind === "invalid" ? isNamedSo : formatOf(root, source) !== undefined;
+  return formatOf(root, source) !== undefined || (isNamedSo && unheard.hasErrors);
 }

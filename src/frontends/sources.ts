@@ -18,6 +18,11 @@ export function besideSource(source: Source, path: string): string {
   return isAbsolute(path) ? path : join(dirname(source.path), path);
 }
 
+export const sourceOf = (path: string, text: string): Source => ({
+  path,
+  text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"),
+});
+
 /** Reads a file, or reports why not at `namedAt`, the place that names it. */
 export function readSource(
   path: string,
@@ -38,7 +43,7 @@ export function readSource(
       });
     }
     const text = readText(path);
-    return text.includes("\0") ? refuseBytes() : { path, text: text.replace(/\r\n?/g, "\n") };
+    return text.includes("\0") ? refuseBytes() : sourceOf(path, text);
   } catch (error) {
     if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") return refuseBytes();
     if (codeOf(error) !== "ENOENT") return refuse(messageOf(error), "Check the path and its permissions.");

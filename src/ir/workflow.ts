@@ -163,8 +163,8 @@ export type Action =
   /** Several steps as one, for a fan-out. Those outside read them only through its result. */
   | { kind: "sequence"; steps: Step[] }
   | { kind: "call"; workflow: Workflow; path: Name; args: Expression }
-  /** Stands for a step that has been reported already, and causes no further errors. */
-  | { kind: "invalid" };
+  /** Stands for a step that has been reported already, and causes no further errors. `reads` is for an editor to help with. */
+  | { kind: "invalid"; reads?: Expression[] };
 
 export type Step = Action & Policy & { id: string; span: Span };
 

@@ -3,6 +3,7 @@ import type { Defaults } from "./defaults.js";
 import type { Graph } from "./graph.js";
 import type { FlowNode } from "./outline.js";
 import type { Project } from "./project.js";
+import type { Section } from "./section.js";
 
 /** What is known of the whole workflow while its nodes are turned into steps. */
 export class Context {
@@ -12,6 +13,7 @@ export class Context {
   private readonly taken = new Set<string>();
 
   constructor(
+    readonly top: Section,
     readonly project: Project,
     readonly defaults: Defaults,
     readonly graph: Graph,

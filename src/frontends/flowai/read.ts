@@ -9,6 +9,7 @@ import { readDefaults } from "./defaults.js";
 import { assignFolders } from "./folders.js";
 import { Graph } from "./graph.js";
 import { EXTENSION_KEY, TOP_KEYS, VERSION } from "./keys.js";
+import { mentionNodes } from "./mentions.js";
 import { outline } from "./outline.js";
 import { Project, RUNS_FOLDER } from "./project.js";
 import { schedule } from "./schedule.js";
@@ -33,7 +34,8 @@ export function readWorkflow(root: Mapping, source: Source, loader: Loader): Wor
     });
   }
   const graph = new Graph(outline(top), diagnostics);
-  const context = new Context(project, defaults, graph, assignFolders(top, graph), diagnostics);
+  const context = new Context(top, project, defaults, graph, assignFolders(top, graph), diagnostics);
+  if (diagnostics.mentions) mentionNodes(diagnostics.mentions, context);
   const body = schedule(context, top.keySpan("nodes"));
 
   return {

@@ -1,19 +1,18 @@
 // Turns texts with `{{…}}` into expressions and commands.
+
 import { nearest } from "../../../runtime-lib/nearest.js";
 import { listOf, suggest } from "../../diagnostics/define.js";
 import type { Command, Expression, Placeholder } from "../../ir/expressions.js";
 import { type SourceText, type Span, spanWithin } from "../../ir/source.js";
 import { inRun, literal, template } from "../../ir/terms.js";
 import type { Context } from "./context.js";
+import { mentionPlaceholder, PLAIN_NAMES, PREFIXES } from "./mentions.js";
 import type { FlowNode } from "./outline.js";
 
 /** An include, whose path may hold placeholders of its own, or a name. */
 const PLACEHOLDER = /\{\{\s*(file|flow_file)\("([^"\n]*)"\)\s*\}\}|\{\{([^{}]+)\}\}/g;
 /** A command that begins with the path of a script in the project. */
 const LEADING_SCRIPT = /^(\s*(?:(?:ba)?sh +)?)([\w.][\w.-]*(?:\/[\w.-]+)+)(?=\s|$)/;
-
-const PLAIN_NAMES = ["node_dir", "run_dir", "run_id", "loop.iteration"];
-const PREFIXES = ["input", "args", "env"];
 
 interface Rules {
   /** An included file must exist now. */
@@ -65,7 +64,12 @@ export class Templates {
       const [whole, include, path = "", name = ""] = match;
       const [start, end] = [from + match.index, from + match.index + whole.length];
       const span = spanWithin(text, start, end);
-      if (!include) return { start, end, value: this.named(name.trim(), span, rules) };
+      if (!include) {
+        const written = name.trim();
+        if (this.context.diagnostics.mentions)
+          mentionPlaceholder(this.context, this.node, { text, start: start + whole.indexOf(written), name: written });
+        return { start, end, value: this.named(written, span, rules) };
+      }
       const pathStart = start + whole.indexOf('"') + 1;
       const [head = "", ...rest] = this.parts(text, pathStart, pathStart + path.length, rules);
       const base = include === "flow_file" ? this.context.project.inFolder(String(head)) : head;
@@ -136,8 +140,8 @@ function adviceFor(name: string): string {
   if (include) return `Write \`{{${include === "file" ? "file" : "flow_file"}("path")}}\`, with double quotes.`;
   const [first = "", ...rest] = name.split(".");
   const prefix = rest.join("") && nearest(first, PREFIXES);
-  const meant = prefix ? [prefix, ...rest].join(".") : nearest(name, PLAIN_NAMES);
+  const meant = prefix ? [prefix, ...rest].join(".") : nearest(name, Object.keys(PLAIN_NAMES));
   if (meant) return `Did you mean \`{{${meant}}}\`?`;
-  const known = [...PLAIN_NAMES, "input.ID", "args.NAME", "env.NAME", 'file("path")', 'flow_file("path")'];
+  const known = [...Object.keys(PLAIN_NAMES), "input.ID", "args.NAME", "env.NAME", 'file("path")', 'flow_file("path")'];
   return `Use ${listOf(known, "or")}. Braces that are meant as text can stand in an included file.`;
 }

@@ -22,11 +22,12 @@ type Part = JsonSchema | boolean;
 /** Gives nothing for a schema with mistakes. */
 export function readJsonSchema(node: Node, diagnostics: Diagnostics): Schema | undefined {
   const { span } = node;
-  const root = new SchemaReader(diagnostics).read(node);
+  const reader = new SchemaReader(diagnostics);
+  const root = reader.read(node);
   if (root === undefined) return undefined;
   const json = typeof root === "object" ? root : root ? {} : { not: {} };
   try {
-    return { json, type: typeOfSchema(json), span };
+    return { json, type: typeOfSchema(json), span, spans: { names: reader.fieldSpans, defaults: new Map() } };
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
     const what = `a schema that expands to more than ${LIMITS.expandedValues} parts, or nests too deep`;
@@ -35,6 +36,7 @@ export function readJsonSchema(node: Node, diagnostics: Diagnostics): Schema | u
 }
 
 class SchemaReader {
+  readonly fieldSpans = new Map<JsonSchema, Span>();
   private draft = LATEST;
   private isSound = true;
   /** Each schema by its JSON pointer, and the pointer for each `$id` and anchor. */
@@ -125,7 +127,9 @@ class SchemaReader {
       const entries = withoutRepeats(node.pairs, this.diagnostics).map(({ key, value }) => {
         if (keyword === "patternProperties" && !VALUE_KEYWORDS.get("pattern")?.accepts(key.text))
           this.invalid(key.span, "This is not a regular expression.", "Escape what is meant as itself.");
-        return [key.text, this.part(value, `${pointer}/${key.text.replaceAll("~", "~0").replaceAll("/", "~1")}`)];
+        const part = this.part(value, `${pointer}/${key.text.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+        if (typeof part === "object") this.fieldSpans.set(part, key.span);
+        return [key.text, part];
       });
       return Object.fromEntries(entries);
     }

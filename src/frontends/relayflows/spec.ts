@@ -16,6 +16,7 @@ import { type Context, REPORTED } from "./context.js";
 import { dialectOf } from "./dialect.js";
 import { HOSTED_IN_FLOW, refuseHosted } from "./hosted.js";
 import { VERSION } from "./keys.js";
+import { mentionReferences } from "./mentions.js";
 import { childOf } from "./nodes.js";
 import { wholeOutput } from "./output.js";
 import { readStep } from "./step.js";
@@ -58,6 +59,7 @@ export function readSpec(root: Mapping, source: Source, loader: Loader): Workflo
     earlier: new Map(),
   };
   const { steps, outputs } = readSteps(items, fields, context);
+  if (diagnostics.mentions) mentionReferences(diagnostics.mentions, root, context);
   return {
     name: fields.name("name")?.text ?? basename(source.path).replace(/(\.flow)?\.\w+$/i, ""),
     description: fields.string("description"),

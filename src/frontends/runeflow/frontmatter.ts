@@ -5,7 +5,7 @@ import type { Schema } from "../../ir/schema.js";
 import { type Source, startOf } from "../../ir/source.js";
 import { objectOf } from "../../ir/types.js";
 import type { Budget, RunSettings, Workflow } from "../../ir/workflow.js";
-import { Fields } from "../shared/fields.js";
+import { Fields, mentionKeys } from "../shared/fields.js";
 import type { Region } from "../shared/region.js";
 import { readFields } from "../shared/schemas.js";
 import { isEmpty, type Pair, toJson } from "../shared/tree.js";
@@ -62,6 +62,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
   const isOwn = ({ key }: Pair) => nearest(key.text, KEYS) !== undefined;
   for (const { key } of pairs.filter((pair) => !isOwn(pair)))
     diagnostics.add("ignored-key", key.span, { key: key.text });
+  mentionKeys(pairs, KEYS, diagnostics);
   const span = startOf(source);
   const fields = new Fields(pairs.filter(isOwn), { owner: "the frontmatter", keys: KEYS, span }, diagnostics);
 
@@ -73,6 +74,8 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
   };
   for (const key of ["mcp_servers", "composio"]) fields.entries(key);
   const isUnread = (key: string) => ["invalid", "list"].includes(fields.node(key)?.kind ?? "");
+  const constants = fields.entries("const") ?? [];
+  diagnostics.mentions?.constants.set(source, new Map(constants.map(({ key }) => [key.text, key.span])));
   const description = fields.node("description");
   const name = fields.string("name") ?? basename(source.path).replace(/(\.runeflow)?\.\w+$/, "");
   return {
@@ -82,7 +85,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
       description: description && !isEmpty(description) ? fields.string("description") : undefined,
       inputs: declared("inputs", true) ?? { json: { type: "object" }, type: objectOf({}), span },
       outputs: declared("outputs", false),
-      constants: Object.fromEntries((fields.entries("const") ?? []).map(({ key, value }) => [key.text, toJson(value)])),
+      constants: Object.fromEntries(constants.map(({ key, value }) => [key.text, toJson(value)])),
       secrets: readSecrets(fields),
       budget: readBudget(fields, { ofRun: true }),
     },

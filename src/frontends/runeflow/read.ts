@@ -4,6 +4,7 @@ import type { Reader } from "../loader.js";
 import { parseFile } from "./file.js";
 import { declaredFolders } from "./folders.js";
 import { readFrontmatter } from "./frontmatter.js";
+import { mentionReferences } from "./mentions.js";
 import { nest } from "./nesting.js";
 import { readModel } from "./steps/model.js";
 import { StepReader } from "./steps/step.js";
@@ -36,6 +37,7 @@ export const readWorkflow: Reader<Workflow> = (source, loader) => {
   // Mistakes in the defaults are mistakes even if no step uses them yet. Steps may supply the model.
   readModel([], { ...context, lacksFrontmatter: true }, values, startOf(source));
   for (const block of file.blocks.values()) reader.template(block);
+  if (diagnostics.mentions) mentionReferences(diagnostics.mentions, file);
   const body = reader.topLevel(roots, values);
 
   return {

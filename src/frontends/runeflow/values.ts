@@ -15,7 +15,7 @@ import type { Node, Pair, Scalar } from "../shared/tree.js";
 import { besideSource } from "../sources.js";
 import { type Folders, folderOf, isInArtifacts } from "./folders.js";
 import { type Declared, reportLookalikes } from "./lookalikes.js";
-import { EXPRESSION_START, ExpressionParser, type FolderOf, placeholderEnd } from "./syntax/expressions.js";
+import { EXPRESSION_START, ExpressionParser, type ParserOptions, placeholderEnd } from "./syntax/expressions.js";
 import { attempt, Problem } from "./syntax/problem.js";
 
 const NAMES_A_ROOT = /\b(?:inputs|steps|const)[.[]|\b(?:item|index|result)\b/;
@@ -123,7 +123,10 @@ export class ValueReader {
   }
 
   private parse(text: SourceText, start: number, end: number): Expression | Problem {
-    return parse(text, start, end, (id, span) => folderOf(this.folders, id ?? this.stepId, span));
+    return parse(text, start, end, {
+      folderOf: (id, span) => folderOf(this.folders, id ?? this.stepId, span),
+      mentions: this.loader.diagnostics.mentions,
+    });
   }
 
   private isRead = (term: Expression): boolean => {
@@ -155,9 +158,9 @@ export class ValueReader {
   }
 }
 
-function parse(text: SourceText, start: number, end: number, folderOf?: FolderOf): Expression | Problem {
+function parse(text: SourceText, start: number, end: number, options?: ParserOptions): Expression | Problem {
   const spanOf = (from: number, to: number) => spanWithin(text, from, to);
-  return attempt(() => new ExpressionParser(text.value, start, spanOf, { folderOf }).upTo(end));
+  return attempt(() => new ExpressionParser(text.value, start, spanOf, options).upTo(end));
 }
 
 function template({ value, span }: SourceText, placeholders: Placeholder[]): Expression {

@@ -35,7 +35,7 @@ export const WORKFLOW = mapping(
     description: text("Describes the script in `--help`."),
     goal: text("Describes the script, if there is no `description`."),
     id: UNUSED,
-    $schema: { description: "The JSON Schema for an editor to use.", type: "string" },
+    $schema: { description: "The JSON Schema for an editor to use." },
   },
   "steps",
 );

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { suggest } from "../../diagnostics/define.js";
+import { words } from "../../diagnostics/mentions.js";
 import type { Expression } from "../../ir/expressions.js";
 import type { Name, Source } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
@@ -21,8 +22,9 @@ export function readSkill({ text: name, span }: Name, workflow: Source, loader: 
       help: "Write the name alone, without `/` or `..`.",
     });
   const folder = join(projectRoot(workflow, loader.exists), "skills");
+  loader.diagnostics.mentions?.add({ text: name, span }, () => words(skillsIn(folder)));
   const path = join(folder, name, "SKILL.md");
-  if (!existsSync(path)) {
+  if (!loader.exists(path)) {
     const help = suggest(name, skillsIn(folder), "Add the file, or remove `skill`.");
     return void loader.diagnostics.add("unreadable-file", span, { path, cause: "there is no such skill", help });
   }

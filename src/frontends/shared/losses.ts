@@ -5,7 +5,7 @@ import type { Conversion } from "../writer.js";
 
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 
-export type StepField = Exclude<KeysOf<Step>, "kind" | "id" | "span">;
+export type StepField = Exclude<KeysOf<Step>, "kind" | "id" | "span" | "reads">;
 export type WorkflowField = Exclude<keyof Workflow, "name" | "span" | "steps" | "hasGaps">;
 
 type Lose = Conversion["lose"];

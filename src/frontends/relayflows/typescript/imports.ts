@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type BuildFailure, build, type Message } from "esbuild";
+import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../../codegen/script/options.js";
 import { Diagnostics } from "../../../diagnostics/diagnostics.js";
 import { type Source, type Span, startOf } from "../../../ir/source.js";
@@ -20,6 +20,7 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
       entryPoints: [resolve(source.path)],
       alias: surfaceAlias(),
       metafile: true,
+      plugins: [withTextOf(source)],
     });
     const hasDefault = Object.values(metafile.outputs).some(({ exports }) => exports.includes("default"));
     const usesSurface = Object.keys(metafile.inputs).some((file) => resolve("/", file) === inFlowRuntime("surface.js"));
@@ -36,6 +37,17 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
     return "";
   }
 }
+
+/** The text may be an editor's, which is not on disk yet. */
+const withTextOf = ({ path, text }: Source): Plugin => ({
+  name: "flow-text",
+  setup(bundler) {
+    const file = realPath(resolve(path));
+    bundler.onLoad({ filter: /\.m?ts$/ }, (loaded) =>
+      loaded.path === file ? { contents: text, loader: "ts" } : undefined,
+    );
+  },
+});
 
 function report(message: Message, flow: Source, findings: Findings): void {
   const span = placeOf(message, flow);

@@ -1,4 +1,5 @@
 import type { Diagnostics } from "../../../diagnostics/diagnostics.js";
+import type { Expression } from "../../../ir/expressions.js";
 import type { Name } from "../../../ir/source.js";
 import { jumpsOf } from "../../../ir/walk.js";
 import type { Action, Cleanup, Step } from "../../../ir/workflow.js";
@@ -61,6 +62,7 @@ export class StepReader {
     policy.label ??= written.heading;
     if (form === "cli" && !fields.has("timeout")) policy.timeoutMs = DEFAULT_COMMAND_TIMEOUT_MS;
     const step: Step = Object.assign(policy, identity, this.action(form, own, declaration, children));
+    if (step.kind === "invalid" && this.diagnostics.mentions) step.reads = readsOf(declaration, own.values);
     this.hasFlowGaps ||= jumpsOf(step).some((jump) => jump.to === "step" && !this.context.ids.has(jump.id));
     if (form === "branch" && parent === "parallel") {
       this.diagnostics.add("invalid-jump", step.span, {
@@ -180,3 +182,7 @@ export class StepReader {
     };
   }
 }
+
+/** A step that is being written lacks some of its keys, and its author wants help with those that it has. */
+const readsOf = ({ pairs }: Placed, values: ValueReader): Expression[] =>
+  pairs.map(({ key, value }) => (key.text === "if" ? values.expression(value) : values.value(value)));

@@ -1,5 +1,6 @@
 import { nearest } from "../../../../runtime-lib/nearest.js";
 import { suggest } from "../../../diagnostics/define.js";
+import { type Mentions, words } from "../../../diagnostics/mentions.js";
 import {
   type Entry,
   type Expression,
@@ -52,7 +53,13 @@ const ADVICE: [RegExp, string][] = [
 ];
 
 /** Without it, as when only the expression's end is wanted, any step may be named. */
-export type FolderOf = (id: string | undefined, span: Span) => string;
+type FolderOf = (id: string | undefined, span: Span) => string;
+
+export interface ParserOptions {
+  oneLine?: boolean;
+  folderOf?: FolderOf;
+  mentions?: Mentions;
+}
 
 /** Parses the expression that starts at `start`. Throws a `Problem`. */
 export class ExpressionParser {
@@ -65,7 +72,7 @@ export class ExpressionParser {
     private readonly text: string,
     start: number,
     private readonly spanOf: (start: number, end: number) => Span,
-    private readonly options: { oneLine?: boolean; folderOf?: FolderOf } = {},
+    private readonly options: ParserOptions = {},
   ) {
     this.position = start;
     this.space = options.oneLine ? /[ \t]*/y : /\s*/y;
@@ -176,6 +183,7 @@ export class ExpressionParser {
 
   private named(word: Name): Expression {
     const { text, span } = word;
+    this.options.mentions?.add(word, () => words(ROOTS));
     const constant = CONSTANTS.get(text);
     if (constant !== undefined) return { kind: "literal", value: constant, span };
     if (text === "inputs" || text === "const" || text === "item" || text === "index" || text === "result")
@@ -199,6 +207,7 @@ export class ExpressionParser {
     if (text === "steps") return { kind: "step", id: name, span: whole };
     if (text === "env") return { kind: "env", name, span: whole };
     if (text === "secrets") return { kind: "secret", name, span: whole };
+    this.options.mentions?.add(name, () => words(RUN_PROPERTIES));
     const property = RUN_PROPERTIES.find((known) => known === name.text);
     if (!property)
       throw problem(name.span, `\`run\` has no \`${name.text}\`.`, () => suggest(name.text, RUN_PROPERTIES));
