@@ -9,13 +9,11 @@ export function guardLog(): void {
   filterOutput(defuse);
   for (const stream of [process.stdout, process.stderr]) {
     const write = stream.write.bind(stream);
-    stream.write = (chunk: string | Uint8Array, ...rest: []) =>
-      write(
-        typeof chunk === "string"
-          ? defuse(chunk)
-          : Buffer.from(defuse(Buffer.from(chunk).toString("latin1")), "latin1"),
-        ...rest,
-      );
+    stream.write = (chunk: string | Uint8Array, ...rest: []) => {
+      const text = Buffer.from(chunk).toString();
+      const safe = defuse(text);
+      return write(safe === text ? chunk : safe, ...rest);
+    };
   }
 }
 

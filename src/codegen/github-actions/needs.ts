@@ -4,6 +4,7 @@ import { keyOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import { clisOf } from "../../check/agents.js";
 import type { Analyses } from "../../check/analysis.js";
+import type { Expression } from "../../ir/expressions.js";
 import type { Span } from "../../ir/source.js";
 import { allSteps, commandsOf, withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
@@ -11,7 +12,8 @@ import type { Subject } from "../target.js";
 
 /** What a workflow can be seen to use, in whichever way it is written. */
 export interface Uses {
-  agents: { cli: string; program?: string; model?: string; span: Span }[];
+  /** `chosenBy`: the input that names the CLI. */
+  agents: { cli: string; program?: string; model?: string; chosenBy?: string; span: Span }[];
   commands: string[];
   tools: string[];
   /** The variables without which the script refuses to start. */
@@ -32,7 +34,8 @@ function usesOfWorkflow(root: Workflow, analyses: Analyses): Uses {
       const agent = agentOf(step);
       if (!agent || !analysis) return [];
       const model = agent.model?.kind === "literal" ? String(agent.model.value) : undefined;
-      return clisOf(agent, analysis).map((cli) => ({ cli, program: agent.program, model, span: step.span }));
+      const chosenBy = workflow === root ? inputNamed(agent.cli) : undefined;
+      return clisOf(agent, analysis).map((cli) => ({ cli, program: agent.program, model, chosenBy, span: step.span }));
     });
   });
   return {
@@ -42,6 +45,11 @@ function usesOfWorkflow(root: Workflow, analyses: Analyses): Uses {
     secrets: [...workflows.flatMap(({ secrets }) => secrets), ...steps.flatMap((step) => keyOf(step)?.variable ?? [])],
   };
 }
+
+const inputNamed = (expression: Expression) =>
+  expression.kind === "member" && expression.object.kind === "variable" && expression.object.name === "inputs"
+    ? expression.name.text
+    : undefined;
 
 /** A commit needs an author, and a log or a diff the history. */
 export const usesGit = ({ agents, commands, tools }: Uses): boolean =>

@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import type { Subject, TargetOptions } from "../target.js";
 import { AGENT_SETUPS } from "./agents.js";
 import { expression, plain } from "./expressions.js";
-import { CONTROLS, fieldsOf } from "./form.js";
+import { CONTROLS, type Field, fieldsOf } from "./form.js";
 import { type Uses, usesGit, usesOf } from "./needs.js";
 import { permissionsFor } from "./permissions.js";
 import { adviceStep, runStep } from "./run-step.js";
@@ -44,7 +44,7 @@ export function workflowFile(subject: Subject, { stem, file }: Names, options: T
     },
     ...saved.restore,
     { uses: "actions/setup-node@v6", with: { "node-version": 22, "package-manager-cache": false } },
-    ...installSteps(uses),
+    ...installSteps(uses, fields),
     ...saved.claim,
     runStep(`${FOLDER}/${stem}.mjs`, fields, { ...secretVariables(uses, secret), ...(usesGit(uses) && GIT_IDENTITY) }),
     ...saved.save,
@@ -71,8 +71,17 @@ export function workflowFile(subject: Subject, { stem, file }: Names, options: T
 const fetches = ({ commands }: Uses) => commands.some((command) => /\bgit +(fetch|pull|ls-remote)\b/.test(command));
 
 /** A CLI that a step names a program for is the author's to provide. */
-function installSteps({ agents }: Uses) {
-  return [...AGENT_SETUPS]
-    .filter(([name]) => agents.some(({ cli, program }) => cli === name && program === undefined))
-    .map(([name, { install }]) => ({ name: `Install ${name}`, run: install }));
+function installSteps({ agents }: Uses, fields: Field[]) {
+  return [...AGENT_SETUPS].flatMap(([name, { install }]) => {
+    const users = agents.filter(({ cli, program }) => cli === name && program === undefined);
+    const choices = [...new Set(users.map(({ chosenBy }) => fields.find(({ input }) => input.name === chosenBy)))];
+    const conditions = choices.flatMap((field) => (field ? isChosen(field, name) : []));
+    // What a run that is continued has chosen, only its journal knows.
+    const condition = conditions.length < choices.length ? undefined : ["inputs.run_id", ...conditions].join(" || ");
+    return users.length > 0 ? { name: `Install ${name}`, if: condition, run: install } : [];
+  });
 }
+
+/** A scheduled run has no inputs, and takes the default. */
+const isChosen = ({ name, input }: Field, cli: string) =>
+  `inputs.${name} == '${cli}'${input.default === cli ? ` || !inputs.${name}` : ""}`;
