@@ -6,7 +6,8 @@ import type { Stage } from "./stage.js";
 import { mixed } from "./workloads.js";
 
 const FILE = "skill.md";
-const ROUNDS = 7;
+const ROUNDS = 5;
+const KEYSTROKES = ["", "s", "s1", "s1.", "s1.s"];
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
@@ -14,7 +15,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - began;
 }
 
-/** One session: the first diagnostics, those after an edit, and the completion of a half-typed read. */
+/** One session: the first diagnostics and then, as a read is typed, the diagnostics and the completion after each key. */
 async function session(cwd: string, text: string): Promise<number[]> {
   const show = (editor: Editor, shown: string) => editor.type(FILE, shown).then(() => editor.diagnostics(FILE));
   const began = performance.now();
@@ -22,14 +23,19 @@ async function session(cwd: string, text: string): Promise<number[]> {
   await show(editor, text);
   const first = performance.now() - began;
 
-  const lines = text.replace(/```\n$/, "step last type=cli {\n  stdin: steps.").split("\n");
-  const edit = await timed(() => show(editor, lines.join("\n")));
-  const completion = await timed(async () => {
-    const items = await editor.completions(FILE, { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 });
-    if (items.length === 0) throw new Error("The server offers no step.");
-  });
+  const typed = (name: string) => text.replace(/```\n$/, `step last type=cli {\n  stdin: steps.${name}\n$&`);
+  const line = typed("").split("\n").length - 3;
+  const [edits, completions]: [number[], number[]] = [[], []];
+  for (const name of KEYSTROKES) {
+    edits.push(await timed(() => show(editor, typed(name))));
+    const complete = async () => {
+      const items = await editor.completions(FILE, { line, character: `  stdin: steps.${name}`.length });
+      if (items.length === 0) throw new Error("The server offers no step.");
+    };
+    completions.push(await timed(complete));
+  }
   await editor.quit();
-  return [first, edit, completion];
+  return [first, median(edits), median(completions)];
 }
 
 const PHASES = [

@@ -44,6 +44,8 @@ export function runPass(
   };
   const succeeded = checkSequence(start, workflow.steps, undefined);
   checkOutput({ ...start, context: succeeded });
+  for (const read of mentions?.looseReads.get(workflow.span.source) ?? [])
+    evaluate({ ...start, context: succeeded }, read);
   checkCleanups(start, succeeded);
   return pass;
 }

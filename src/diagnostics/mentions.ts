@@ -1,4 +1,5 @@
 // What an editor asks about. Whoever looks a name up says here where it stands, and which names it could have been.
+import type { Expression } from "../ir/expressions.js";
 import { type Schema, spanOfField } from "../ir/schema.js";
 import type { Name, Source, Span } from "../ir/source.js";
 import type { Type } from "../ir/types.js";
@@ -32,6 +33,8 @@ export class Mentions {
   readonly steps = new Map<Span, Meaning>();
   /** Where each of a workflow's constants is declared, by its file. */
   readonly constants = new Map<Source, Map<string, Span>>();
+  /** Expressions that are in no step yet, by their workflow's file. They are taken to stand after the last step. */
+  readonly looseReads = new Map<Source, Expression[]>();
 
   add(name: Name, meanings: Mention["meanings"], { isMember = false } = {}): void {
     this.all.push({ name, meanings, isMember });

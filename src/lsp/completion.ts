@@ -12,12 +12,12 @@ export interface Completion {
   filterText: string;
 }
 
-/** `read` checks the workflow with another text for `source`. Gives nothing if no name can stand at `offset`. */
+/** `read` checks the workflow with another text for `source`. */
 export async function completionsAt(
   source: Source,
   offset: number,
   read: (text: string) => Promise<Reading>,
-): Promise<Completion[] | undefined> {
+): Promise<Completion[]> {
   for (const text of finishings(source.text, offset)) {
     const reading = await read(text);
     const mention = reading.mentionAt(source.path, offset + 1);
@@ -43,5 +43,5 @@ export async function completionsAt(
         : { meaning, text: meaning.name, span, filterText: meaning.name };
     });
   }
-  return undefined;
+  return [];
 }

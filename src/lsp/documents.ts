@@ -8,9 +8,9 @@ import type { Source, Span } from "../ir/source.js";
 
 const EXTENSIONS: Record<string, string> = { markdown: "md", yaml: "yaml", json: "json" };
 
-/** A file that was never saved counts as one in the current folder. Other addresses, such as a diff's, have no path. */
+/** A file that was never saved counts as one in the current folder. Other addresses, such as a diff's or another host's, have no path. */
 export function pathOf({ uri, languageId }: TextDocument): string | undefined {
-  if (uri.startsWith("file:")) return fileURLToPath(uri);
+  if (/^file:(?!\/\/[^/])/.test(uri)) return fileURLToPath(uri);
   const extension = EXTENSIONS[languageId];
   return uri.startsWith("untitled:") && extension ? resolve(`${encodeURIComponent(uri)}.${extension}`) : undefined;
 }

@@ -87,7 +87,7 @@ export class Workspace {
       const completions = await completionsAt(source, offset, (text) =>
         Reading.of(workflow, this.withBuffers([path, text])),
       );
-      if (completions) return completions;
+      if (completions.length > 0) return completions;
     }
     return [];
   }

@@ -16,7 +16,7 @@ import { inPackage } from "../../src/package-root.js";
 import { exits, Project } from "../support/project.js";
 
 const shipped = (name: string) => createRequire(import.meta.url)(`wfc/schemas/${name}.json`);
-const ajv = new Ajv({ strictTypes: false, keywords: ["deprecationMessage"] });
+const ajv = new Ajv({ strictTypes: false });
 const problemsOf = (name: string, value: unknown) => (ajv.validate(shipped(name), value) ? [] : ajv.errors);
 const read = (path: string): Json => parse(readFileSync(path, "utf8"), { merge: true });
 

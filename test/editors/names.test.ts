@@ -108,6 +108,7 @@ test("completion offers what can stand at the cursor, also in a line that is hal
     [MD, markdown("step own type=tool {\n  tool: git.‸\n}"), some("git.log", "file.write")],
     [MD, markdown("step own type=tool {\n  tool: git.log\n  with: { base: a, ‸ }\n}"), ["limit"]],
     [MD, markdown("step own type=block {\n  block: ‸\n}"), ["shared"]],
+    [MD, markdown("block unused type=cli {\n  command: echo {{ inputs.‸"), ["base", "repo"]],
     [MD, markdown("step own type=‸"), some("cli", "llm")],
     [MD, inStep("command: ls\n  ti‸"), some("timeout", "stdin")],
     [MD, inStep("command: ls\n  parse: ‸"), ["json", "lines", "text"]],

@@ -45,11 +45,10 @@ const seconds = (description: string, minimum = 0): JsonSchema => ({
   maximum: LONGEST_SECONDS,
 });
 
-/** `deprecationMessage` is the editors' addition to JSON Schema. */
 const allowing = (obsolete: Obsolete, schema: MappingSchema): MappingSchema => ({
   ...schema,
   patternProperties: Object.fromEntries(
-    Object.entries(obsolete).map(([key, help]) => [`^${key}$`, { deprecationMessage: help }]),
+    Object.entries(obsolete).map(([key, help]) => [`^${key}$`, { deprecated: true, description: help }]),
   ),
 });
 

@@ -1,9 +1,13 @@
 // Tells an editor about the names that stand as values of a declaration's keys.
+
 import { TOOLS } from "../../builtins/tools.js";
 import { type Meaning, type Mentions, stepNamed, words } from "../../diagnostics/mentions.js";
+import type { Expression } from "../../ir/expressions.js";
 import { formatType } from "../../ir/format-type.js";
 import { mentionValues } from "../shared/mention-values.js";
+import { toJson } from "../shared/tree.js";
 import type { ParsedFile, Placed } from "./file.js";
+import type { ValueReader } from "./values.js";
 
 export function mentionReferences(mentions: Mentions, { declarations, blocks }: ParsedFile): void {
   const steps = declarations.filter(({ keyword }) => keyword !== "output");
@@ -30,6 +34,16 @@ export function mentionReferences(mentions: Mentions, { declarations, blocks }: 
       if (meanings) mentionValues(mentions, value, meanings);
     }
   }
+}
+
+/** What is still being written lacks some keys, or a user, and its author wants help with the keys that it has. */
+export const readsOf = ({ pairs }: Placed, values: ValueReader): Expression[] =>
+  pairs.map(({ key, value }) => (key.text === "if" ? values.expression(value) : values.value(value)));
+
+export function readsOfUnusedBlocks({ declarations, blocks }: ParsedFile, values: ValueReader): Expression[] {
+  const pairs = [...declarations, ...blocks.values()].flatMap((declaration) => declaration.pairs);
+  const used = new Set(pairs.filter(({ key }) => key.text === "block").map(({ value }) => toJson(value)));
+  return [...blocks].flatMap(([name, block]) => (used.has(name) ? [] : readsOf(block, values)));
 }
 
 const tools = (): Meaning[] =>

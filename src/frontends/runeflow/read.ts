@@ -4,7 +4,7 @@ import type { Reader } from "../loader.js";
 import { parseFile } from "./file.js";
 import { declaredFolders } from "./folders.js";
 import { readFrontmatter } from "./frontmatter.js";
-import { mentionReferences } from "./mentions.js";
+import { mentionReferences, readsOfUnusedBlocks } from "./mentions.js";
 import { nest } from "./nesting.js";
 import { readModel } from "./steps/model.js";
 import { StepReader } from "./steps/step.js";
@@ -38,6 +38,7 @@ export const readWorkflow: Reader<Workflow> = (source, loader) => {
   readModel([], { ...context, lacksFrontmatter: true }, values, startOf(source));
   for (const block of file.blocks.values()) reader.template(block);
   if (diagnostics.mentions) mentionReferences(diagnostics.mentions, file);
+  diagnostics.mentions?.looseReads.set(source, readsOfUnusedBlocks(file, values));
   const body = reader.topLevel(roots, values);
 
   return {

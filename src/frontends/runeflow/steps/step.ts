@@ -1,11 +1,11 @@
 import type { Diagnostics } from "../../../diagnostics/diagnostics.js";
-import type { Expression } from "../../../ir/expressions.js";
 import type { Name } from "../../../ir/source.js";
 import { jumpsOf } from "../../../ir/walk.js";
 import type { Action, Cleanup, Step } from "../../../ir/workflow.js";
 import { Fields } from "../../shared/fields.js";
 import { separateArms } from "../arms.js";
 import type { Placed } from "../file.js";
+import { readsOf } from "../mentions.js";
 import type { Nested } from "../nesting.js";
 import type { ValueReader } from "../values.js";
 import { ACTIONS } from "./actions.js";
@@ -182,7 +182,3 @@ export class StepReader {
     };
   }
 }
-
-/** A step that is being written lacks some of its keys, and its author wants help with those that it has. */
-const readsOf = ({ pairs }: Placed, values: ValueReader): Expression[] =>
-  pairs.map(({ key, value }) => (key.text === "if" ? values.expression(value) : values.value(value)));
