@@ -15,7 +15,7 @@ export const readPairs = (list = ""): Record<string, string> =>
   Object.fromEntries(
     Array.from(list.matchAll(/([^=,\s]+)\s*=([^,]*)/g), ([, key, value = ""]) => [
       key,
-      decodeURIComponent(value.trim()),
+      value.trim().replace(/(%[\da-f]{2})+/gi, decodeURIComponent),
     ]),
   );
 

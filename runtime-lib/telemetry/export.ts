@@ -24,6 +24,8 @@ export async function exportTrace(meta: Meta, runId: string, run: OpenRun, { std
   const resource = { attributes: encodeAttributes({ ...given, "service.name": service }, run) };
   const scope = { name: "wfc", version: meta.compiler };
   const spans = spansOf(runId, run);
+  // A run whose end could not be recorded has none.
+  if (spans.length === 0) return;
   const requests: string[] = [];
   while (spans.length > 0)
     requests.push(

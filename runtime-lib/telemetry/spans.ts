@@ -86,7 +86,6 @@ export function spansOf(runId: string, run: OpenRun): object[] {
   }
 
   function endTurn(end: EndRecord): void {
-    if (journal.isTouched) spans = [];
     spans.push({
       name: header?.workflow,
       spanId: spanId(turn.line),
@@ -112,7 +111,10 @@ export function spansOf(runId: string, run: OpenRun): object[] {
   const file = journalFile(journal.folder);
   decodeJournal(readFileSync(file), file, (record) => {
     history.apply(record);
-    if (record.type === "open") turn.at ??= record.at;
+    if (record.type === "open") {
+      turn.at ??= record.at;
+      if (journal.isTouched) spans = [];
+    }
     if (record.type === "spend") charges.set(record.path, [...(charges.get(record.path) ?? []), record]);
     if (record.type === "end") endTurn(record);
   });

@@ -117,7 +117,7 @@ step echo type=transform {\n  each: steps.list\n  input: item\n  expr: input\n}`
       OTEL_EXPORTER_OTLP_HEADERS: "authorization=Basic%20YQ==, x-team = a",
       OTEL_EXPORTER_OTLP_TRACES_COMPRESSION: "gzip",
       OTEL_EXPORTER_OTLP_TIMEOUT: "30000",
-      OTEL_RESOURCE_ATTRIBUTES: "service.name=loses,team=a%2Cb",
+      OTEL_RESOURCE_ATTRIBUTES: "service.name=loses,team=a%2Cb%",
       OTEL_SERVICE_NAME: "wins",
     });
     for (const _ of [1, 2])
@@ -128,7 +128,7 @@ step echo type=transform {\n  each: steps.list\n  input: item\n  expr: input\n}`
       headers: { authorization: "Basic YQ==", "x-team": "a", "content-type": "application/json" },
     });
     const { resource } = JSON.parse(requests[1].body).resourceSpans[0];
-    expect(valuesOf(resource.attributes)).toEqual({ "service.name": "wins", team: "a,b" });
+    expect(valuesOf(resource.attributes)).toEqual({ "service.name": "wins", team: "a,b%" });
   });
 
   test("for traces is taken as it is, and can be switched off", async () => {
