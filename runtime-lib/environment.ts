@@ -51,7 +51,8 @@ export class Environment {
 
   /** Refuses a run that would stop half-way for want of something that can be seen now. */
   assertSufficient(): void {
-    const needed = [...(this.meta.keys ?? []).map((key) => key.variable), ...(this.meta.secrets ?? [])];
+    const { keys = [], secrets = [] } = this.meta;
+    const needed = [...keys.flatMap((key) => (key.isOptional ? [] : key.variable)), ...secrets];
     const missing = needed.filter((name) => !this.settings[name]);
     if (missing.length > 0) {
       throw new Refusal(`This workflow needs ${missing.join(" and ")}. Set it in the environment or in .env.`);

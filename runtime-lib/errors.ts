@@ -75,3 +75,6 @@ export function codeOf(error: unknown): unknown {
 
 /** The name of the failure when a person gives an answer that a gate rejects. */
 export const REJECTED = "Rejected";
+
+/** The name of the failure when a hook ends the run. No step tolerates it. */
+export const ABORTED = "Aborted";

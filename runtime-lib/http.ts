@@ -9,25 +9,30 @@ const IDLE_CONNECTION_MS = 4000;
 
 const agents = new Map<string, Agent>();
 
-/** Sends one request, and reads the whole reply. `observe` sees the request before it is sent. */
-export async function exchange(
+/** Sends one request, and reads the whole reply. */
+export async function exchange(...request: Parameters<typeof send>): Promise<[IncomingMessage, Buffer]> {
+  const message = await send(...request);
+  return [message, Buffer.concat(await message.toArray())];
+}
+
+/** Gives the reply as soon as it begins. `observe` sees the request before it is sent. */
+export async function send(
   url: URL,
   options: RequestOptions,
   body: unknown,
   observe?: (request: ClientRequest) => void,
-): Promise<[IncomingMessage, Buffer]> {
+): Promise<IncomingMessage> {
   const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   // The global agent's options hold the proxy, in versions of Node that have one.
   const agent =
     agents.get(url.protocol) ??
     new client.Agent({ ...field(client.globalAgent, "options"), timeout: IDLE_CONNECTION_MS });
   agents.set(url.protocol, agent);
-  const message = await new Promise<IncomingMessage>((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     const request = client.request(url, { agent, ...options }, resolve).on("error", reject);
     observe?.(request);
     request.end(body);
   });
-  return [message, Buffer.concat(await message.toArray())];
 }
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);

@@ -47,7 +47,8 @@ export interface Meta extends Signature {
   gates?: GateSpec[];
   /** The steps with `cache=false`. */
   unrepeatable?: { path: string; revision: string }[];
-  keys?: { variable: string; provider: string }[];
+  /** For an optional one, a facility settles whether the run can do without it. */
+  keys?: { variable: string; provider: string; isOptional?: true }[];
   secrets?: string[];
   programs?: string[];
   /** `hasDollarLimit`: a step around the model call has a budget in dollars. */

@@ -16,6 +16,7 @@ const BUNDLES = {
   "check-transforms": "src/check/transforms/check-transforms.ts",
   "compile-flow": "src/frontends/relayflows/typescript/compile-flow.ts",
   "language-server": "src/lsp/language-server.ts",
+  "read-module": "src/extensions/read-module.ts",
   generate: "src/codegen/generate.ts",
   "github-actions": "src/codegen/github-actions/github-actions.ts",
   library: "src/library/library.ts",

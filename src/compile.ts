@@ -8,6 +8,7 @@ import type { Subject, TargetOptions } from "./codegen/target.js";
 import { DEFAULT_TARGET, TARGETS, type TargetName } from "./codegen/targets.js";
 import { Diagnostics } from "./diagnostics/diagnostics.js";
 import type { Mentions } from "./diagnostics/mentions.js";
+import { link } from "./extensions/link.js";
 import { Loader, type ReadFile } from "./frontends/loader.js";
 import { isCodeFile, readAny } from "./frontends/read-any.js";
 import { type Source, startOf } from "./ir/source.js";
@@ -63,13 +64,14 @@ async function compileCode(
 
 export async function checkFile(
   path: string,
-  { prepare, mentions, readFile }: CheckFileOptions = {},
+  { prepare, mentions, readFile, runtime }: CheckFileOptions = {},
 ): Promise<Checked> {
   if (isCodeFile(path) && !prepare) return compileCode(path, readFile);
   const diagnostics = new Diagnostics(mentions);
   const loader = new Loader(diagnostics, readFile);
   const read = prepare && ((source: Source) => readAny(prepare(source), loader));
   const workflow = loader.workflow(path, undefined, read);
+  if (workflow) await link(workflow, runtime, loader);
   const analyses = workflow && (await checkWorkflow(workflow, diagnostics));
   return {
     diagnostics,
@@ -81,7 +83,16 @@ export async function checkFile(
 }
 
 async function checkForBuild(path: string, { runtime, readFile }: CompileOptions): Promise<Buildable> {
-  if (isCodeFile(path)) return compileCode(path, readFile, { isBuilding: true });
+  if (isCodeFile(path)) {
+    const compiled = await compileCode(path, readFile, { isBuilding: true });
+    if (compiled.subject && runtime !== undefined) {
+      compiled.diagnostics.add("cannot-build", compiled.subject.start, {
+        what: "a flow with a runtime module",
+        help: "Leave out `--runtime`. A flow imports the code that it needs.",
+      });
+    }
+    return compiled;
+  }
   const checked = await checkFile(path, { runtime, readFile });
   const { typed, diagnostics } = checked;
   if (!typed) return checked;

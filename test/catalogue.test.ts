@@ -15,6 +15,7 @@ describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, on
   }
 
   async function examine(file) {
+    if (example.isRuntime) return checkFile("examples/changelog.md", { runtime: file });
     if (!onlyInImport) return onlyInBuild ? buildFile(file, "skill.mjs", { target }) : checkFile(file);
     const writer = await WRITERS[onlyInImport.to]();
     return convertFile(file, writer, writer.usualPath, onlyInImport);

@@ -12,10 +12,12 @@ const MOST_BACKOFF = 600;
 const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
 
 /** Makes attempts until one succeeds or the step's policy allows no more. `tryOnce` records the start. */
-export async function attemptUntilSettled<T>(
-  step: Step<T>,
-  tryOnce: (attempt: number) => Promise<T>,
-): Promise<Outcome<T>> {
+export function attemptUntilSettled<T>(step: Step<T>, tryOnce: (attempt: number) => Promise<T>): Promise<Outcome<T>> {
+  const attempts = () => makeAttempts(step, tryOnce);
+  return step.session.facilities.find(({ around }) => around)?.around?.(step, attempts) ?? attempts();
+}
+
+async function makeAttempts<T>(step: Step<T>, tryOnce: (attempt: number) => Promise<T>): Promise<Outcome<T>> {
   const { signal } = step.frame;
   let { attempt, retryAt } = resumePoint(step);
   step.session.progress.began(step);

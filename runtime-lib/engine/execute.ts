@@ -78,6 +78,7 @@ export async function takeUp<Inputs, Outputs, Result>(
       ? new Refusal(environment.secrets.redact(error.message))
       : error;
   } finally {
+    for (const facility of facilities) await facility.release?.(environment);
     journal?.close();
   }
 }

@@ -47,6 +47,7 @@ export interface Session {
   selection: Pick<RunOptions, "skip" | "only">;
   facilities: Facility<never>[];
   host?: Host;
+  command?: Audience["command"];
   /** Results of steps that were done before the run began, by path. */
   seeds?: ReadonlyMap<string, unknown>;
   /** The folder for files that steps hand to one another. */
@@ -105,6 +106,7 @@ export function openSession(
     ...run,
     seeds: new Map(journal.unpack(history.header?.seeds) as [string, unknown][] | undefined),
     host,
+    command,
     progress,
     answers: new Answers(new Map(given), journal, secrets, progress, asker),
     controller: sharedController(),

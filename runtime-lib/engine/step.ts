@@ -1,5 +1,5 @@
 import type { Failure } from "../api.js";
-import { REJECTED, StepError } from "../errors.js";
+import { ABORTED, REJECTED, StepError } from "../errors.js";
 import type { Recorded, StepHistory } from "../journal/history.js";
 import type { FinishRecord, Numbered } from "../journal/records.js";
 import { enclosingPaths } from "../paths.js";
@@ -138,7 +138,7 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
 
   private tolerates({ name, budget }: Failure): boolean {
     const isCleanup = this.scope.position.endedAt !== undefined;
-    if (name === REJECTED && this.options.heedsRejection && !isCleanup) return false;
+    if (name === ABORTED || (name === REJECTED && this.options.heedsRejection && !isCleanup)) return false;
     // A step cannot excuse itself from the budget of a group around it, or of the run.
     return this.tolerant && !this.frame.budgets.some(({ path }) => path === budget);
   }

@@ -114,7 +114,11 @@ function collect(child: ChildProcess, result: ProcessResult): Promise<NodeJS.Sig
 }
 
 /** `end` hands over a last line that has no line break, and throws what `onLine` threw. */
-function readLines(stream: Readable, onLine: NonNullable<ProcessOptions["onLine"]>, stop: () => void): { end(): void } {
+export function readLines(
+  stream: Readable,
+  onLine: NonNullable<ProcessOptions["onLine"]>,
+  stop: () => void,
+): { end(): void } {
   let partial = "";
   let failure: { error: unknown } | undefined;
   let isStopped = false;
@@ -148,7 +152,7 @@ function abandon(stream: (Readable & { unref?(): void }) | null): void {
 /** Linux's limit on `NAME=value`. */
 const VARIABLE_KIB = 128;
 
-function startError(error: unknown, program: string, cwd: string, env: ProcessOptions["env"] = {}): StepError {
+export function startError(error: unknown, program: string, cwd: string, env: ProcessOptions["env"] = {}): StepError {
   if (!existsSync(cwd)) return argumentError(`The folder ${cwd} does not exist.`);
   if (codeOf(error) === "ENOENT") return argumentError(`${program} is not installed, or not on PATH.`);
   if (codeOf(error) === "E2BIG") {

@@ -11,6 +11,7 @@ import {
   STRING,
   type Type,
 } from "../ir/types.js";
+import type { StepOf } from "../ir/workflow.js";
 
 export interface ToolSpec {
   /** Absent if the tool takes anything. */
@@ -192,3 +193,12 @@ export const TOOLS = new Map<string, ToolSpec>(
     ),
   }),
 );
+
+/** What a step's tool takes and gives, if anything says so. */
+export function signatureOf({ text, binding }: StepOf<"tool">["tool"]): { input?: Type; output?: Type } | undefined {
+  const builtIn = TOOLS.get(text);
+  if (!binding) return builtIn;
+  const { input, output } = binding;
+  if (builtIn && !input && !output) return builtIn;
+  return { input: input?.type ?? builtIn?.input ?? ANY, output: output?.type ?? builtIn?.output ?? ANY };
+}

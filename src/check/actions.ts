@@ -1,6 +1,6 @@
 // Checks what each kind of step is given. Groups of steps are in flow.ts.
 import { AGENTS } from "../builtins/agents.js";
-import { TOOLS } from "../builtins/tools.js";
+import { signatureOf } from "../builtins/tools.js";
 import type { Command, Expression } from "../ir/expressions.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
 import { ANY, arrayOf, BOOLEAN, NUMBER, oneOf, STRING, type Type, union } from "../ir/types.js";
@@ -114,7 +114,7 @@ function checkAgent(scope: Scope, step: StepOf<"agent">): void {
 }
 
 function checkTool(scope: Scope, { tool, args, out }: StepOf<"tool">): Result | undefined {
-  const spec = TOOLS.get(tool.text);
+  const spec = signatureOf(tool);
   const owner = `\`${tool.text}\``;
   if (spec?.input) requireFields(scope, args, spec.input, { owner, what: "argument", isClosed: true });
   else if (spec && out)

@@ -1,5 +1,5 @@
 // The types of steps' results.
-import { TOOLS } from "../builtins/tools.js";
+import { signatureOf } from "../builtins/tools.js";
 import { ANY, arrayOf, BOOLEAN, INTEGER, NEVER, NULL, objectOf, oneOf, STRING, type Type, union } from "../ir/types.js";
 import { skipConditions } from "../ir/walk.js";
 import type { Step, StepOf } from "../ir/workflow.js";
@@ -26,7 +26,7 @@ export function answerType({ schema, choices }: StepOf<"gate">): Type {
 export function declaredResult(step: Step, callees: Analyses): Type | undefined {
   switch (step.kind) {
     case "tool": {
-      const spec = TOOLS.get(step.tool.text);
+      const spec = signatureOf(step.tool);
       return step.out?.type ?? (spec ? spec.output : ANY);
     }
     case "agent":

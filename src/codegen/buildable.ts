@@ -5,20 +5,24 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { allSteps, withCallees } from "../ir/walk.js";
 import type { Workflow } from "../ir/workflow.js";
 
-/** Reports what a right workflow may use, but the runtime has no code for. */
+/** Reports what a right workflow may use, but nothing at hand has the code for. */
 export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): void {
+  const builtIn = [...PROVIDERS.keys(), DEFAULT_PROVIDER];
   for (const step of withCallees(workflow).flatMap(allSteps)) {
-    if (step.kind === "tool" && !TOOLS.get(step.tool.text)?.runtime) {
-      diagnostics.add("cannot-build", step.tool.span, {
-        what: `the tool \`${step.tool.text}\``,
-        help: "Scripts have the built-in tools only. Use a `cli` step for anything else.",
+    if (step.kind === "tool" && !TOOLS.has(step.tool.text) && (step.tool.binding?.origin.kind ?? "none") === "none") {
+      const { text, span } = step.tool;
+      const key = { mcp: "mcp_servers", composio: "composio" }[text.split(".")[0] ?? ""];
+      const declare = key ? `Declare it under \`${key}\` in the frontmatter, or name` : "Name";
+      diagnostics.add("cannot-build", span, {
+        what: `the tool \`${text}\` without its code`,
+        help: `${declare} a module that has it: \`--runtime ./runtime.js\`.`,
       });
     }
-    if (step.kind === "llm" && ![...PROVIDERS.keys(), DEFAULT_PROVIDER].includes(step.model.provider.text)) {
-      const { text, span } = step.model.provider;
-      diagnostics.add("cannot-build", span, {
-        what: `the provider \`${text}\``,
-        help: `Use ${listOf([...PROVIDERS.keys(), DEFAULT_PROVIDER], "or")}.`,
+    const provider = step.kind === "llm" ? step.model.provider : undefined;
+    if (provider && !provider.inModule && !builtIn.includes(provider.text)) {
+      diagnostics.add("cannot-build", provider.span, {
+        what: `the provider \`${provider.text}\` without its code`,
+        help: `Name a module that has it with \`--runtime\`, or use ${listOf(builtIn, "or")}.`,
       });
     }
   }

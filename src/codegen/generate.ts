@@ -1,5 +1,6 @@
-import { basename } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import type { Analyses } from "../check/analysis.js";
+import { realPath } from "../frontends/loader.js";
 import type { Workflow } from "../ir/workflow.js";
 import { writeProgram } from "./program/program.js";
 import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
@@ -18,6 +19,12 @@ export interface OutputFile {
 
 const stemOf = (path: string) => path.replace(/\.\w+$/, "");
 
+/** As TypeScript wants it, which is by the name of the compiled file. */
+const specifierFrom = (out: string, module: string) =>
+  `./${relative(realPath(dirname(resolve(out))), module)}`
+    .replace(/^\.\/(?=\.\.\/)/, "")
+    .replace(/\.([cm]?)ts$/, ".$1js");
+
 /** The files for `out`: a script, or, for a name in `.ts`, the program with its validators beside it. */
 export async function generate(
   workflow: Workflow,
@@ -27,7 +34,10 @@ export async function generate(
 ): Promise<OutputFile[]> {
   const stem = stemOf(out);
   if (/\.m?ts$/i.test(out)) {
-    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, { isForPeople: true });
+    const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, {
+      isForPeople: true,
+      runtimeSpecifier: workflow.runtime && specifierFrom(out, workflow.runtime.path),
+    });
     const { prettify } = await import("./program/prettify.js");
     const source = { path: out, text: await prettify(program.typescript) };
     if (program.validators.length === 0) return [source];
@@ -40,7 +50,7 @@ export async function generate(
   const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE, { hosting });
   const script = {
     path: out,
-    text: await bundleScript(program.typescript, compileValidators(program.validators), { hosting }),
+    text: await bundleScript(program.typescript, compileValidators(program.validators), { hosting }, workflow.runtime),
   };
   return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
 }

@@ -7,6 +7,8 @@ export type Severity = "error" | "warning";
 export interface Example {
   /** For a format other than Markdown: the name of the file, all of which is `workflow`. */
   file?: string;
+  /** That file is a runtime module. */
+  isRuntime?: true;
   frontmatter?: string;
   workflow: string;
   fix: [wrong: string, right: string];

@@ -2,6 +2,7 @@
 import type { Reason } from "../../runtime-lib/api.js";
 import type { AgentAction } from "./agent.js";
 import type { Command, Entry, Expression, ExpressionOf } from "./expressions.js";
+import type { Certainty, Connections, RuntimeModule, ToolBinding } from "./extensions.js";
 import type { Schema } from "./schema.js";
 import type { Name, SourceText, Span } from "./source.js";
 import type { Json } from "./types.js";
@@ -20,7 +21,7 @@ export interface RunSettings {
   promptIsInput?: boolean;
 }
 
-export interface Workflow extends RunSettings {
+export interface Workflow extends RunSettings, Connections {
   name: string;
   description?: string;
   span: Span;
@@ -35,6 +36,8 @@ export interface Workflow extends RunSettings {
   /** Run after `steps`, when these end in success or failure. */
   cleanups: Cleanup[];
   output?: ExpressionOf<"object">;
+  /** From `--runtime`, on the workflow that is compiled. It serves those that it calls too. */
+  runtime?: RuntimeModule;
   /** Part of the file could not be read, so a name that seems to be missing may well be there. */
   hasGaps?: { declarations?: boolean; frontmatter?: boolean; flow?: boolean };
 }
@@ -115,7 +118,7 @@ export type Verification = { span: Span; label?: string } & (
 );
 
 export interface ModelChoice {
-  provider: Name;
+  provider: Name & { inModule?: Certainty };
   model?: Expression;
   temperature?: number;
   maxTokens?: number;
@@ -123,10 +126,12 @@ export interface ModelChoice {
   price?: { input: number; output: number };
   /** False for a model that takes no schema, and is only told about it. */
   structured?: boolean;
+  /** What only a provider from a runtime module understands. */
+  settings?: Record<string, Json>;
 }
 
 export type Action =
-  | { kind: "tool"; tool: Name; args: Expression; out?: Schema }
+  | { kind: "tool"; tool: Name & { binding?: ToolBinding }; args: Expression; out?: Schema }
   | { kind: "llm"; model: ModelChoice; prompt: Expression; input?: Expression; docs: string; schema: Schema }
   | {
       kind: "shell";

@@ -6,7 +6,7 @@ import type { Rule } from "./rule.js";
 
 export const toolsExist: Rule = ({ workflow, diagnostics }) => {
   for (const step of allSteps(workflow)) {
-    if (step.kind !== "tool" || TOOLS.has(step.tool.text)) continue;
+    if (step.kind !== "tool" || TOOLS.has(step.tool.text) || step.tool.binding) continue;
     const { text: name, span } = step.tool;
     const family = [...TOOLS.keys()].filter((known) => known.split(".")[0] === name.split(".")[0]);
     // A short slip only: `github.close_pr` is not a misspelling of `github.create_pr`.

@@ -1,6 +1,6 @@
 // What a job has to provide: secrets, agent CLIs and permissions.
 import { agentOf } from "../../builtins/agent-steps.js";
-import { keyOf } from "../../builtins/keys.js";
+import { keysOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import { clisOf } from "../../check/agents.js";
 import type { Analyses } from "../../check/analysis.js";
@@ -42,7 +42,7 @@ function usesOfWorkflow(root: Workflow, analyses: Analyses): Uses {
     agents,
     commands: steps.flatMap(commandsOf).map(({ text }) => text.value),
     tools: steps.flatMap((step) => (step.kind === "tool" ? step.tool.text : [])),
-    secrets: [...workflows.flatMap(({ secrets }) => secrets), ...steps.flatMap((step) => keyOf(step)?.variable ?? [])],
+    secrets: [...workflows.flatMap(({ secrets }) => secrets), ...keysOf(root).map(({ variable }) => variable)],
   };
 }
 

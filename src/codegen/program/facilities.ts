@@ -6,6 +6,7 @@ import { allSteps, withCallees } from "../../ir/walk.js";
 import { emitAgentProgram } from "./agents.js";
 import { array, arrow, call, literal, object } from "./code.js";
 import type { Emitter } from "./emitter.js";
+import { emitIntegrations } from "./integrations.js";
 
 export function emitFacilities(emitter: Emitter): string | undefined {
   const { module, workflow } = emitter;
@@ -31,6 +32,7 @@ export function emitFacilities(emitter: Emitter): string | undefined {
     worktree && call(module.use("worktree"), arrow("id", `${literal(worktree.branch)}.join(id)`)),
     hasWorkspace && call(module.use("carryChanges")),
     checkpoint && call(module.use("checkpoint"), literal(checkpoint.file), literal(checkpoint.name)),
+    ...emitIntegrations(emitter),
   ].filter((code) => typeof code === "string");
   return facilities.length > 0 ? arrow("", array(facilities)) : undefined;
 }

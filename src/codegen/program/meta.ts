@@ -1,6 +1,6 @@
 import { agentOf } from "../../builtins/agent-steps.js";
 import { AGENTS } from "../../builtins/agents.js";
-import { keyOf } from "../../builtins/keys.js";
+import { keysOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import type { Analyses } from "../../check/analysis.js";
 import { answerType } from "../../check/results.js";
@@ -29,7 +29,7 @@ export function emitSignature(module: ProgramModule, { name, inputs }: Workflow)
 export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: Analyses): string {
   const workflows = withCallees(workflow);
   const steps = workflows.flatMap(allSteps);
-  const located = locate(topLevelSteps(workflow), "", { guarded: false, hasDollarLimit: false });
+  const located = stepsByPath(workflow);
   const distinct = (names: string[]) => (names.length > 0 ? literal([...new Set(names)].sort()) : undefined);
   const list = (items: string[]) => (items.length > 0 ? array(items) : undefined);
 
@@ -58,7 +58,7 @@ export function emitMeta(module: ProgramModule, workflow: Workflow, analyses: An
     inputs: literal(inputSpecs(workflow)),
     gates: list(located.flatMap(({ step, path }) => (step.kind === "gate" ? emitGate(module, step, path) : []))),
     unrepeatable: list(unrepeatable.map(({ step, path }) => literal({ path, revision: revisionOf(step) }))),
-    keys: list([...new Set(steps.flatMap((step) => keyOf(step) ?? []).map((key) => literal(key)))]),
+    keys: list(keysOf(workflow).map((key) => literal(key))),
     secrets: distinct(workflows.flatMap(({ secrets }) => secrets)),
     programs: distinct([
       ...clis.map(({ name }) => name),
@@ -84,6 +84,9 @@ interface Surroundings {
   guarded: boolean;
   hasDollarLimit: boolean;
 }
+
+export const stepsByPath = (workflow: Workflow) =>
+  locate(topLevelSteps(workflow), "", { guarded: false, hasDollarLimit: false });
 
 /** Every step that the run can come to, with its path. `[]` stands for any item or round. */
 function locate(steps: Step[], prefix: string, around: Surroundings): (Surroundings & { step: Step; path: string })[] {

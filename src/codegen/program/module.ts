@@ -1,4 +1,6 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
+import type * as Integrations from "../../../runtime-lib/integrations.js";
+import { MODULE_NAME } from "../../extensions/bundling.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import { type Type, widen } from "../../ir/types.js";
 import type { Hosting } from "../target.js";
@@ -27,6 +29,8 @@ export class ProgramModule {
   readonly names = new Names();
   /** From the runtime's name to the local one, which differs if a step took that first. */
   readonly imports = new Map<string, { local: string; isType: boolean }>();
+  /** The same, for what comes from "wfc/integrations". */
+  readonly integrations = new Map<string, string>();
   readonly types = new Map<string, Type>();
   readonly constants = new Map<string, Constant>();
   readonly validators = new Map<string, ValidatorSource>();
@@ -34,6 +38,8 @@ export class ProgramModule {
   constructor(
     private readonly isForPeople: boolean,
     readonly hosting?: Hosting,
+    /** What the program imports the runtime module as. */
+    readonly runtimeSpecifier = MODULE_NAME,
   ) {}
 
   get isRehearsal(): boolean {
@@ -47,6 +53,12 @@ export class ProgramModule {
 
   use(name: RuntimeValue): string {
     return this.import(name, false);
+  }
+
+  useIntegration(name: keyof typeof Integrations): string {
+    const local = this.integrations.get(name) ?? this.names.unique(name);
+    this.integrations.set(name, local);
+    return local;
   }
 
   useType(name: RuntimeType): string {

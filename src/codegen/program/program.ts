@@ -23,14 +23,21 @@ export interface Program {
   publicTypes: { inputs: Type; outputs: Type };
 }
 
+interface ProgramOptions {
+  isForPeople?: boolean;
+  hosting?: Hosting;
+  /** For a program that is not bundled: the way to its runtime module. */
+  runtimeSpecifier?: string;
+}
+
 /** Writes the TypeScript program. It imports its validators from `validatorsModule`. */
 export async function writeProgram(
   root: Workflow,
   analyses: Analyses,
   validatorsModule: string,
-  { isForPeople = false, hosting }: { isForPeople?: boolean; hosting?: Hosting } = {},
+  { isForPeople = false, hosting, runtimeSpecifier }: ProgramOptions = {},
 ): Promise<Program> {
-  const module = new ProgramModule(isForPeople, hosting);
+  const module = new ProgramModule(isForPeople, hosting, runtimeSpecifier);
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
   const publicTypes = { inputs: typeOfSchema(root.inputs.json), outputs: outputsOf(root) };
   module.namedType("Inputs", root.inputs.type);
@@ -91,7 +98,7 @@ export async function writeProgram(
 }
 
 function importsOf(
-  { imports, validators }: ProgramModule,
+  { imports, integrations, validators }: ProgramModule,
   types: string,
   validatorsModule: string,
 ): StatementStructures[] {
@@ -107,6 +114,17 @@ function importsOf(
   const namedImports = [...used, ...fixed].sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
   return [
     { kind: StructureKind.ImportDeclaration, moduleSpecifier: RUNTIME_MODULE, namedImports },
+    ...(integrations.size > 0
+      ? [
+          {
+            kind: StructureKind.ImportDeclaration as const,
+            moduleSpecifier: "wfc/integrations",
+            namedImports: [...integrations]
+              .sort()
+              .map(([name, local]) => (name === local ? name : { name, alias: local })),
+          },
+        ]
+      : []),
     ...(validators.size > 0
       ? [
           {

@@ -2,12 +2,11 @@
 
 import * as builtInTools from "../../../runtime-lib/tools/index.js";
 import { agentOf } from "../../builtins/agent-steps.js";
-import { PROVIDERS } from "../../builtins/providers.js";
-import { TOOLS } from "../../builtins/tools.js";
+import { signatureOf, TOOLS } from "../../builtins/tools.js";
 import { commandResult } from "../../check/results.js";
 import { type Schema, schemaOfType } from "../../ir/schema.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
-import { ANY } from "../../ir/types.js";
+import { ANY, type Type } from "../../ir/types.js";
 import { allSteps, withCallees } from "../../ir/walk.js";
 import type { Group, Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { unreachable } from "../../unreachable.js";
@@ -22,6 +21,7 @@ import { emitCondition } from "./expressions/operators.js";
 import { rehearsedSetting } from "./expressions/rehearsal.js";
 import { emitCommand, emitPrompt, emitText } from "./expressions/texts.js";
 import { emit, emitAs, emitNeeded, emitOptional } from "./expressions/values.js";
+import { emitBoundTool, emitModuleModel, emitProvider } from "./integrations.js";
 import type { RuntimeValue } from "./module.js";
 
 const EFFECTS = new Map(Object.values(builtInTools).map(({ name, effect }) => [name, effect]));
@@ -45,6 +45,7 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
       return undoable(emitTool(emitter, step));
     case "llm": {
       const agent = agentOf(step);
+      if (step.model.provider.inModule) return emitModuleModel(emitter, step);
       return agent ? emitAgent(emitter, agent) : emitModelCall(emitter, step);
     }
     case "agent":
@@ -115,11 +116,14 @@ function emitShell(emitter: Emitter, step: StepOf<"shell">): string {
 function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
   const { module } = emitter;
   const { id, tool, args, out } = step;
-  const { input, output, runtime, service } = TOOLS.get(tool.text) ?? {};
+  const { binding } = tool;
+  const { runtime, service } = TOOLS.get(tool.text) ?? {};
+  const { input, output } = signatureOf(tool) ?? {};
   const { type: given, presence } = factsOf(emitter, args);
   const known = presence === "sure" ? given : ANY;
-  const takes = input && schemaOfType(input);
-  const gives = out?.json ?? (output && schemaOfType(output));
+  const schemaOf = (type: Type | undefined) => (type && type.kind !== "any" ? schemaOfType(type) : undefined);
+  const takes = binding?.input?.json ?? schemaOf(input);
+  const gives = out?.json ?? binding?.output?.json ?? schemaOf(output);
   // After an interruption, a person or a `done_if` may supply the result, and in a test a mock does.
   const mayBeSupplied =
     module.hosting === "test" ||
@@ -127,15 +131,16 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
     step.doneIf ||
     step.cache === false ||
     step.recovery === "manual";
-  const checksResult = gives && (service || mayBeSupplied || !surelyFits(output ?? known, gives));
+  const checksResult = gives && (service || binding || mayBeSupplied || !surelyFits(output ?? known, gives));
   const validators = {
     input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,
     output: checksResult ? module.validator(out ? id : tool.text, gives) : undefined,
   };
   const code = input ? emitAs(emitter, args, { type: input }) : emit(emitter, args);
+  const mayWriteRemotely = ["server", "composio"].includes(binding?.origin.kind ?? "") && !binding?.isRepeatable;
   return call(
-    module.use(service ? "serviceCall" : "tool"),
-    module.use(runtime as RuntimeValue),
+    module.use(service || mayWriteRemotely ? "serviceCall" : "tool"),
+    binding ? emitBoundTool(emitter, tool.text, binding) : module.use(runtime as RuntimeValue),
     code,
     objectUnlessEmpty(validators),
   );
@@ -145,11 +150,8 @@ function emitModelCall(emitter: Emitter, step: StepOf<"llm">): string {
   const { module } = emitter;
   const { provider, model, maxTokens, temperature } = step.model;
   const settings = object({
-    provider: module.use(provider.text as RuntimeValue),
+    ...emitProvider(module, provider.text),
     name: model && emitNeeded(emitter, model),
-    keyVariable: literal(PROVIDERS.get(provider.text)?.keyVariable),
-    providerName: literal(provider.text),
-    urlVariable: literal(`${provider.text.toUpperCase()}_BASE_URL`),
     price: optionalLiteral(priceOf(step.model)),
     maxTokens: optionalLiteral(maxTokens),
     temperature: optionalLiteral(temperature),

@@ -1,5 +1,5 @@
 // A script around code that the author wrote, where others are around a program that wfc emitted.
-import { build, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import type { Uses } from "../github-actions/needs.js";
 import { BANNER } from "../program/program.js";
@@ -33,24 +33,30 @@ const requiredByRuntime: Plugin = {
   },
 };
 
+/** For a script that holds code of the author's. */
+export const AROUND_AUTHORED_CODE = {
+  ...AUTHORED_CODE,
+  banner: {
+    js: [
+      "#!/usr/bin/env node",
+      BANNER,
+      'import { createRequire as wfcCreateRequire } from "node:module";',
+      "const require = wfcCreateRequire(import.meta.url);",
+    ].join("\n"),
+  },
+  plugins: [requiredByRuntime],
+} satisfies BuildOptions;
+
 export async function bundleAuthored(
   { entry, controls, modules }: AuthoredProgram,
   { hosting }: TargetOptions = {},
 ): Promise<string> {
   const root = inPackage();
-  const banner = [
-    "#!/usr/bin/env node",
-    BANNER,
-    'import { createRequire as wfcCreateRequire } from "node:module";',
-    "const require = wfcCreateRequire(import.meta.url);",
-  ];
   const { outputFiles } = await build({
-    ...AUTHORED_CODE,
     absWorkingDir: root,
     stdin: { contents: hosting ? `${entry}\nexport const controls = ${controls};` : entry, resolveDir: root },
     alias: modules,
-    banner: { js: banner.join("\n") },
-    plugins: [requiredByRuntime],
+    ...AROUND_AUTHORED_CODE,
   });
   return outputFiles.map((file) => file.text).join("");
 }

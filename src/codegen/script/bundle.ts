@@ -1,8 +1,12 @@
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { resolving } from "../../extensions/bundling.js";
+import type { RuntimeModule } from "../../ir/extensions.js";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
+import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { COMMON } from "./options.js";
+import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";
 
 export const VALIDATORS_MODULE = "wfc:validators";
@@ -26,10 +30,20 @@ const WRAPPER = {
   },
 } satisfies BuildOptions;
 
+/** CommonJS packages count on these two. */
+const OWN_PATH =
+  'const __filename = require("node:url").fileURLToPath(import.meta.url), __dirname = require("node:path").dirname(__filename);';
+
+function aroundModule(runtime: RuntimeModule): BuildOptions {
+  const { banner } = AROUND_AUTHORED_CODE;
+  return { ...AROUND_AUTHORED_CODE, ...resolving(runtime), banner: { js: `${banner.js}\n${OWN_PATH}` } };
+}
+
 export async function bundleScript(
   program: string,
   validators: string,
   { hosting }: TargetOptions = {},
+  runtime?: RuntimeModule,
 ): Promise<string> {
   const root = inPackage();
   const validatorsModule: Plugin = {
@@ -39,18 +53,17 @@ export async function bundleScript(
       bundler.onLoad({ filter: /./, namespace: "wfc" }, () => ({ contents: validators, resolveDir: root }));
     },
   };
+  const exported = (hosting ? ["run", "controls"] : ["run"]).map((name) => `export const ${name} = wfcScript.${name};`);
+  const form: BuildOptions = runtime
+    ? aroundModule(runtime)
+    : { ...COMMON, ...WRAPPER, footer: { js: exported.join("\n") } };
   const { outputFiles } = await build({
-    ...COMMON,
-    ...WRAPPER,
-    footer: {
-      js: (hosting ? ["run", "controls"] : ["run"])
-        .map((name) => `export const ${name} = wfcScript.${name};`)
-        .join("\n"),
-    },
+    ...form,
+    write: false,
     absWorkingDir: root,
     stdin: { contents: program, loader: "ts", resolveDir: root },
-    alias: { [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },
-    plugins: [validatorsModule, slimSdks],
+    alias: { ...form.alias, [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },
+    plugins: [validatorsModule, ...(runtime?.importsSdks ? [] : [slimSdks, slimMcp]), ...(form.plugins ?? [])],
   });
   return outputFiles.map((file) => file.text).join("");
 }

@@ -158,13 +158,13 @@ export const DECLARATIONS = {
   "not-built-in": define<{ what: "tool" | "provider"; name: string }>({
     severity: "warning",
     explanation:
-      "The tool or provider is not part of wfc. The rest of the workflow can be checked, but it cannot be built.",
+      "The tool or provider is not part of wfc. The rest of the workflow can be checked, but building it takes a runtime module.",
     describe: ({ what, name }) => ({
-      message: `The ${what} \`${name}\` is not built in, so this workflow can be checked but not built.`,
+      message: `The ${what} \`${name}\` is not built in, so a runtime module has to supply it.`,
       help:
         what === "tool"
-          ? "Use a built-in tool, or a `cli` step."
-          : "Use `openai` with OPENAI_BASE_URL for any server that speaks its API.",
+          ? "Name the module with `--runtime`. A tool of an MCP server needs that server under `mcp_servers`."
+          : "Name the module with `--runtime`, or use `openai` with OPENAI_BASE_URL for any server that speaks its API.",
     }),
     example: {
       workflow: toolStep("git.current_branch", "out: { branch: string }"),
@@ -174,7 +174,7 @@ export const DECLARATIONS = {
   "cannot-build": define<{ what: string; help: string }>({
     severity: "error",
     onlyInBuild: true,
-    explanation: "The workflow is right, but uses something that wfc can check and cannot yet put in a script.",
+    explanation: "The workflow is right, but uses something that wfc has no code for, or that the target cannot run.",
     describe: ({ what, help }) => ({ message: `wfc cannot build ${what}.`, help }),
     example: {
       workflow: lines(

@@ -3,6 +3,7 @@ import { AGENT_STEPS } from "./agents.js";
 import { COMMANDS } from "./commands.js";
 import { CONVERSION } from "./conversion.js";
 import { DECLARATIONS } from "./declarations.js";
+import { EXTENSIONS } from "./extensions.js";
 import { FLOW } from "./flow.js";
 import { CODE_FORMATS, DATA_FORMATS } from "./formats.js";
 import { GITHUB_ACTIONS } from "./github-actions.js";
@@ -16,6 +17,7 @@ export const SECTIONS = {
   Flow: FLOW,
   Commands: COMMANDS,
   Agents: AGENT_STEPS,
+  "Runtime modules and MCP": EXTENSIONS,
   "YAML and JSON formats": DATA_FORMATS,
   "TypeScript flows": CODE_FORMATS,
   "GitHub Actions": GITHUB_ACTIONS,
@@ -29,6 +31,7 @@ const ALL = {
   ...FLOW,
   ...COMMANDS,
   ...AGENT_STEPS,
+  ...EXTENSIONS,
   ...DATA_FORMATS,
   ...CODE_FORMATS,
   ...GITHUB_ACTIONS,

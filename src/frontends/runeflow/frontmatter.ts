@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { nearest } from "../../../runtime-lib/nearest.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import type { Connections } from "../../ir/extensions.js";
 import type { Schema } from "../../ir/schema.js";
 import { type Source, startOf } from "../../ir/source.js";
 import { objectOf } from "../../ir/types.js";
@@ -10,6 +11,7 @@ import type { Region } from "../shared/region.js";
 import { readFields } from "../shared/schemas.js";
 import { isEmpty, type Pair, toJson } from "../shared/tree.js";
 import { parseYaml } from "../shared/yaml.js";
+import { readConnections } from "./connections.js";
 import { RUN_KEYS, readRunSettings } from "./run-settings.js";
 
 const KEYS = [
@@ -46,7 +48,8 @@ export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
 export interface Frontmatter {
   settings: Pick<Workflow, "name" | "description" | "inputs" | "outputs" | "constants" | "secrets" | "budget"> &
-    RunSettings;
+    RunSettings &
+    Connections;
   /** The defaults for model steps. */
   llm: Pair[];
   hasGaps: boolean;
@@ -72,7 +75,6 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
       ? readFields({ kind: "mapping", pairs: entries, span: fields.keySpan(key) }, diagnostics, { filled })
       : undefined;
   };
-  for (const key of ["mcp_servers", "composio"]) fields.entries(key);
   const isUnread = (key: string) => ["invalid", "list"].includes(fields.node(key)?.kind ?? "");
   const constants = fields.entries("const") ?? [];
   diagnostics.mentions?.constants.set(source, new Map(constants.map(({ key }) => [key.text, key.span])));
@@ -82,6 +84,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
     settings: {
       name,
       ...readRunSettings(fields, name),
+      ...readConnections(fields),
       description: description && !isEmpty(description) ? fields.string("description") : undefined,
       inputs: declared("inputs", true) ?? { json: { type: "object" }, type: objectOf({}), span },
       outputs: declared("outputs", false),

@@ -6,7 +6,7 @@ import type { Conversion } from "../writer.js";
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 
 export type StepField = Exclude<KeysOf<Step>, "kind" | "id" | "span" | "reads">;
-export type WorkflowField = Exclude<keyof Workflow, "name" | "span" | "steps" | "hasGaps">;
+export type WorkflowField = Exclude<keyof Workflow, "name" | "span" | "steps" | "hasGaps" | "runtime">;
 
 type Lose = Conversion["lose"];
 
@@ -50,6 +50,7 @@ const WORKFLOW_FIELDS: Record<WorkflowField, string> = {
   ...{ secrets: "secrets", budget: "budget", cleanups: "cleanup steps", output: "outputs" },
   ...{ variables: "environment variables", artifacts: "artifacts folder", worktree: "worktree" },
   ...{ checkpoint: "checkpoint file", promptIsInput: "`--prompt` option" },
+  ...{ mcpServers: "MCP servers", composio: "Composio settings" },
 };
 
 const BUDGET_FIELDS: Record<keyof Budget, string> = {

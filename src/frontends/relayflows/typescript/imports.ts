@@ -1,13 +1,11 @@
 import { resolve } from "node:path";
-import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import { build, type Message, type Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../../codegen/script/options.js";
-import { Diagnostics } from "../../../diagnostics/diagnostics.js";
-import { type Source, type Span, startOf } from "../../../ir/source.js";
+import { importProblem, messagesOf, placeOf } from "../../../diagnostics/bundler-messages.js";
+import { type Source, startOf } from "../../../ir/source.js";
 import { realPath } from "../../loader.js";
-import { readSource } from "../../sources.js";
 import type { Findings } from "./findings.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
-import { pathFrom } from "./typescript.js";
 
 export const surfaceAlias = () => ({ [SURFACE_MODULE]: inFlowRuntime("surface.js") });
 
@@ -31,9 +29,7 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
     }
     return outputFiles.map((file) => file.text).join("");
   } catch (error) {
-    const { errors } = error as Partial<BuildFailure>;
-    if (!errors) throw error;
-    for (const message of errors) report(message, source, findings);
+    for (const message of messagesOf(error)) report(message, source, findings);
     return "";
   }
 }
@@ -52,27 +48,7 @@ const withTextOf = ({ path, text }: Source): Plugin => ({
 function report(message: Message, flow: Source, findings: Findings): void {
   const span = placeOf(message, flow);
   if (findings.isCovered(span)) return;
-  const [, missing] = /^Could not resolve "(.*)"$/.exec(message.text) ?? [];
-  const [, absent] = /^No matching export in ".*" for import "(.*)"$/.exec(message.text) ?? [];
-  if (missing) {
-    const help = missing.startsWith(".") ? "Check the path." : "Install the package: the script will hold a copy.";
-    findings.error(span, `\`${missing}\` cannot be found.`, help);
-  } else if (absent) findings.error(span, `That module exports no \`${absent}\`.`, "Check the name.");
+  const problem = importProblem(message);
+  if (problem) findings.error(span, problem.message, problem.help);
   else findings.diagnostics.add("syntax-error", span, { message: message.text, help: "This cannot be bundled." });
-}
-
-function placeOf({ location }: Message, flow: Source): Span {
-  if (!location) return startOf(flow);
-  const file = resolve("/", location.file);
-  const source = file === realPath(flow.path) ? flow : readSource(pathFrom(flow, file), new Diagnostics());
-  if (!source) return startOf(flow);
-  const lines = source.text.split("\n");
-  const lineStart = lines.slice(0, location.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  // esbuild counts bytes.
-  const at = (bytes: number) =>
-    lineStart +
-    Buffer.from(location.lineText)
-      .toString("utf8", 0, bytes)
-      .replace(/^\ufeff/, "").length;
-  return { source, start: at(location.column), end: at(location.column + location.length) };
 }

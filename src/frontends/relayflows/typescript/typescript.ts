@@ -1,10 +1,11 @@
 // A flow as a TypeScript program: its own files, and the declarations of the surface.
-import { dirname, join, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Node, ScriptTarget, type SourceFile } from "typescript/ast";
 import { createFileSystemLayer } from "typescript/fs";
 import type { RawCompilerOptions } from "typescript/proto";
 import { API, ModuleKind, type Program } from "typescript/sync";
 import { compilerPath } from "../../../check/transforms/compiler.js";
+import { pathFrom } from "../../../diagnostics/bundler-messages.js";
 import type { Source, Span } from "../../../ir/source.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 
@@ -66,10 +67,6 @@ export function withCode<T>(source: Source, inspect: (code: FlowCode) => T): T {
     snapshot.dispose();
   }
 }
-
-/** An absolute path, as the user who named `source` would name it. */
-export const pathFrom = (source: Source, file: string): string =>
-  join(dirname(source.path), relative(dirname(source.path), file));
 
 export const spanOf = ({ source }: CodeFile, node: Node): Span => ({ source, start: node.getStart(), end: node.end });
 

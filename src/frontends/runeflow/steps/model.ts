@@ -4,7 +4,7 @@ import type { Expression } from "../../../ir/expressions.js";
 import type { Span } from "../../../ir/source.js";
 import type { ModelChoice } from "../../../ir/workflow.js";
 import { Fields } from "../../shared/fields.js";
-import type { Pair } from "../../shared/tree.js";
+import { type Pair, toJson } from "../../shared/tree.js";
 import type { ValueReader } from "../values.js";
 import type { FileContext } from "./context.js";
 
@@ -48,6 +48,7 @@ export function readModel(own: Pair[], context: FileContext, values: ValueReader
   }
   const name = provider?.kind === "literal" ? String(provider.value) : DEFAULT_PROVIDER;
   if (PROVIDERS.has(name)) fields.required("model", "MODEL-NAME");
+  const others = pairs.flatMap(({ key, value }) => (KEYS.includes(key.text) ? [] : [[key.text, toJson(value)]]));
   return {
     provider: { text: name, span: provider?.span ?? stepSpan },
     model: read("model"),
@@ -55,6 +56,7 @@ export function readModel(own: Pair[], context: FileContext, values: ValueReader
     maxTokens: fields.number("max_tokens", { min: 1 }),
     price: readPrice(fields),
     structured: fields.boolean("structured"),
+    settings: isForeign && others.length > 0 ? Object.fromEntries(others) : undefined,
   };
 }
 

@@ -86,7 +86,7 @@ function writeChoices(choices: Expression, values: ValueWriter): Value {
 }
 
 function writeModel(
-  { provider, model, temperature, maxTokens, price, structured }: ModelChoice,
+  { provider, model, temperature, maxTokens, price, structured, settings }: ModelChoice,
   values: ValueWriter,
 ): Keys {
   return {
@@ -96,5 +96,6 @@ function writeModel(
     max_tokens: maxTokens,
     price,
     structured,
+    ...settings,
   };
 }

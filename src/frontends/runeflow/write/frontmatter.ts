@@ -19,6 +19,8 @@ export function writeFrontmatter(workflow: Workflow): string[] {
     artifacts: workflow.artifacts,
     worktree: worktree && { branch: worktree.branch.join("{{ run.id }}") },
     checkpoint: checkpoint?.name === name ? checkpoint.file : checkpoint,
+    mcp_servers: workflow.mcpServers as Keys | undefined,
+    composio: workflow.composio as Keys | undefined,
     const: unlessBare(new Map(Object.entries(constants))),
   };
   return layOutKeys(keys);

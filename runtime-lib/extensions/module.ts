@@ -1,0 +1,86 @@
+// A runtime module's part in a run. It is evaluated before the first step, and not for `--help`, a test or a dry run.
+import type { Facility } from "../engine/facility.js";
+import type { Session } from "../engine/session.js";
+import type { Environment } from "../environment.js";
+import { messageOf, Refusal } from "../errors.js";
+import { divertStdout, flushingOutput } from "../flow/process.js";
+import { didYouMean } from "../nearest.js";
+import { RunContext, type WorkflowInfo } from "./context.js";
+import { type BuiltInProviders, TRAITS } from "./current-call.js";
+import { DEFAULT_LLMS } from "./default-runtime.js";
+import { serving } from "./families.js";
+import { untilAborted } from "./foreign-tools.js";
+import { withHooks } from "./hooks.js";
+import { type LoadedModule, loadModule } from "./load.js";
+import { missingVariable } from "./variables.js";
+
+/** A tool or provider that a step expects of the module. */
+interface Expected {
+  name: string;
+  /** wfc has one of that name, which is used if the module has none, and may need this variable. */
+  builtIn?: { needs?: string };
+}
+
+export interface ModuleUse {
+  load(): Promise<unknown>;
+  workflow: WorkflowInfo;
+  tools?: Expected[];
+  llms?: Expected[];
+  providers?: BuiltInProviders;
+}
+
+export interface OpenModule extends LoadedModule {
+  context: RunContext;
+  providers: BuiltInProviders;
+}
+
+const modulesOfRun = new WeakMap<Environment, OpenModule>();
+
+export const hasModule = (environment: Environment): boolean => modulesOfRun.has(environment);
+
+export function moduleOf(environment: Environment): OpenModule {
+  const module = modulesOfRun.get(environment);
+  if (!module) throw new Error("The runtime module is not loaded.");
+  return module;
+}
+
+export function runtimeModule({ load, workflow, tools = [], llms = [], providers = {} }: ModuleUse): Facility {
+  let module: OpenModule | undefined;
+  return {
+    async open(session) {
+      const { environment, command, controller } = session;
+      // The outputs have stdout to themselves, unless the script is only an import.
+      if (command) divertStdout();
+      // A module reads `process.env`, where the workflow's `secrets` from .env have yet to arrive.
+      for (const [name, value] of Object.entries(environment.inherited)) if (value) process.env[name] ??= value;
+      const loaded = await untilAborted(controller.signal, () => loadModule(load));
+      module = { ...loaded, providers, context: new RunContext(session, workflow) };
+      modulesOfRun.set(environment, module);
+      admit("tool", tools, module.tools, session);
+      admit("provider", llms, module.llms, session);
+    },
+    around: (step, attempts) => (module ? withHooks(module.hooks, module.context, step, attempts) : attempts()),
+    close: flushingOutput.close,
+    async release() {
+      if (!module) return;
+      for (const plugin of module.plugins) {
+        try {
+          await plugin.close?.();
+        } catch (error) {
+          module.context.session.progress.notice(`Could not close ${plugin.name ?? "a plugin"}: ${messageOf(error)}`);
+        }
+      }
+    },
+  };
+}
+
+function admit(what: string, expected: Expected[], offered: Map<string, object>, { environment }: Session): void {
+  const isOwn = (handler?: object) => handler && !Object.values<object>(DEFAULT_LLMS).includes(handler);
+  for (const { name, builtIn } of expected) {
+    const handler = serving(offered, name);
+    if (!handler && !builtIn)
+      throw new Refusal(`The runtime module has no ${what} ${name}.${didYouMean(name, offered.keys())}`);
+    const needs = handler && isOwn(handler) ? TRAITS.get(handler)?.needs : builtIn?.needs;
+    if (needs && !environment.settings[needs]) throw missingVariable("This workflow", needs);
+  }
+}

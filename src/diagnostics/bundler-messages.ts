@@ -1,0 +1,44 @@
+// esbuild's complaints about an author's code, at their places. The build must have had `/` as its working folder.
+import { dirname, join, relative, resolve } from "node:path";
+import type { BuildFailure, Message } from "esbuild";
+import { realPath } from "../frontends/loader.js";
+import { readSource } from "../frontends/sources.js";
+import { type Source, type Span, startOf } from "../ir/source.js";
+import { Diagnostics } from "./diagnostics.js";
+
+/** An absolute path, as the user who named `source` would name it. */
+export const pathFrom = (source: Source, file: string): string =>
+  join(dirname(source.path), relative(dirname(source.path), file));
+
+/** Throws anything that is not a build's failure. */
+export function messagesOf(error: unknown): Message[] {
+  const { errors } = error as Partial<BuildFailure>;
+  if (!errors) throw error;
+  return errors;
+}
+
+/** The wording for a message about an import, if it is one. */
+export function importProblem({ text }: Message): { message: string; help: string } | undefined {
+  const [, missing] = /^Could not resolve "(.*)"$/.exec(text) ?? [];
+  const [, absent] = /^No matching export in ".*" for import "(.*)"$/.exec(text) ?? [];
+  if (absent) return { message: `That module exports no \`${absent}\`.`, help: "Check the name." };
+  if (!missing) return undefined;
+  const help = missing.startsWith(".") ? "Check the path." : "Install the package: the script will hold a copy.";
+  return { message: `\`${missing}\` cannot be found.`, help };
+}
+
+export function placeOf({ location }: Pick<Message, "location">, entry: Source): Span {
+  if (!location) return startOf(entry);
+  const file = resolve("/", location.file);
+  const source = file === realPath(entry.path) ? entry : readSource(pathFrom(entry, file), new Diagnostics());
+  if (!source) return startOf(entry);
+  const lines = source.text.split("\n");
+  const lineStart = lines.slice(0, location.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  // esbuild counts bytes.
+  const at = (bytes: number) =>
+    lineStart +
+    Buffer.from(location.lineText)
+      .toString("utf8", 0, bytes)
+      .replace(/^\ufeff/, "").length;
+  return { source, start: at(location.column), end: at(location.column + location.length) };
+}
