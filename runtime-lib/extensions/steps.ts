@@ -88,7 +88,7 @@ export function moduleModel<T>(call: ModuleModelCall): Task<T> {
         ...{ ...copies, prompt, docs },
         feedback: attempt.feedback?.reason === "verification_failed" ? attempt.feedback.message : undefined,
         context: { docs, metadata: { name, description } },
-        reportUsage: usageReporter(attempt, price),
+        reportUsage: usageReporter(attempt, provider, price),
       };
       const question = { format, validate, price, model, schema: copies.schema };
       const answer = await callModule(
@@ -105,10 +105,10 @@ export function moduleModel<T>(call: ModuleModelCall): Task<T> {
 }
 
 const usageReporter =
-  (attempt: Attempt, price: Price | undefined): ModelRequest["reportUsage"] =>
+  (attempt: Attempt, provider: string, price: Price | undefined): ModelRequest["reportUsage"] =>
   ({ inputTokens: input, outputTokens: output, usd }) => {
     if (![input, output, usd ?? 0].every((amount) => Number.isFinite(amount) && amount >= 0))
       throw new TypeError("reportUsage takes `inputTokens` and `outputTokens`, as numbers.");
     const cost = usd ?? (price && costOf(price, { input, output, cachedInput: 0 }));
-    attempt.charge({ input_tokens: input, output_tokens: output, usd: cost });
+    attempt.charge({ input_tokens: input, output_tokens: output, usd: cost, provider });
   };

@@ -62,6 +62,15 @@ step open type=tool {\n  tool: github.create_pr\n  with: { owner: o, repo: r, ti
   expect(steps.flatMap(({ name }) => name?.match(/^Install .*/) ?? [])).toEqual(["Install codex", "Install opencode"]);
 });
 
+test("an MCP server gets its secrets, and the runner's own variables stay", async () => {
+  const { steps } = await workflowOf(
+    'mcp_servers:\n  hub: { command: hub, args: ["${GITHUB_WORKSPACE}", "${MCP_AUTH_TOKEN}", "${GITHUB_PERSONAL_ACCESS_TOKEN}"] }',
+    "step list type=tool {\n  tool: mcp.hub.list\n  out: { count: number }\n}",
+  );
+  const names = Object.keys(steps.find(({ id }) => id === "run").env).filter((name) => !name.startsWith("WFC_"));
+  expect(names).toEqual(["GITHUB_PERSONAL_ACCESS_TOKEN", "MCP_AUTH_TOKEN"]);
+});
+
 test("the agent CLIs are installed in the versions that are tested", () => {
   const { devDependencies } = JSON.parse(readFileSync(inPackage("test/real/package.json"), "utf8"));
   const installed = [...AGENT_SETUPS.values()].flatMap(({ install }) => /--global (\S+)/.exec(install)?.[1] ?? []);

@@ -16,9 +16,12 @@ export interface Uses {
   agents: { cli: string; program?: string; model?: string; chosenBy?: string; span: Span }[];
   commands: string[];
   tools: string[];
-  /** The variables without which the script refuses to start. */
+  /** The variables that the script takes from secrets. */
   secrets: string[];
 }
+
+/** A server's settings may name these, and a secret that is not set would blank them. */
+const OF_THE_RUNNER = /^(GITHUB_(?!.*(TOKEN|PAT|KEY|SECRET)$)|RUNNER_|(CI|LANG|PWD|SHELL|TMPDIR|USER)$)/;
 
 export function usesOf(subject: Subject): Uses {
   if (!("authored" in subject)) return usesOfWorkflow(subject.workflow, subject.analyses);
@@ -42,7 +45,10 @@ function usesOfWorkflow(root: Workflow, analyses: Analyses): Uses {
     agents,
     commands: steps.flatMap(commandsOf).map(({ text }) => text.value),
     tools: steps.flatMap((step) => (step.kind === "tool" ? step.tool.text : [])),
-    secrets: [...workflows.flatMap(({ secrets }) => secrets), ...keysOf(root).map(({ variable }) => variable)],
+    secrets: [
+      ...workflows.flatMap(({ secrets }) => secrets),
+      ...keysOf(root).flatMap(({ variable }) => (OF_THE_RUNNER.test(variable) ? [] : variable)),
+    ],
   };
 }
 

@@ -2,17 +2,19 @@ import { AGENT_SETUPS } from "./agents.js";
 import { expression } from "./expressions.js";
 import type { Uses } from "./needs.js";
 
-/** GitHub keeps the prefix `GITHUB_` for itself. */
-export const isSecretName = (name: string): boolean => /^(?!GITHUB_(?!TOKEN$))[a-z_]\w*$/i.test(name);
-
 /** The job's own token reaches only its repository, and its pushes start no workflows. A secret can stand in for it. */
 export const TOKEN = "secrets.GH_TOKEN || github.token";
 
 const SOURCES = new Map([
   ["GITHUB_TOKEN", TOKEN],
+  // What GitHub's MCP server reads.
+  ["GITHUB_PERSONAL_ACCESS_TOKEN", TOKEN],
   ["GH_TOKEN", TOKEN],
   ["CODEX_API_KEY", "secrets.CODEX_API_KEY || secrets.OPENAI_API_KEY"],
 ]);
+
+/** GitHub keeps the prefix `GITHUB_` for itself. */
+export const isSecretName = (name: string): boolean => SOURCES.has(name) || /^(?!GITHUB_)[a-z_]\w*$/i.test(name);
 
 /** The variables that carry secrets to the script. One that the repository lacks is empty, which counts as unset. */
 export function secretVariables({ secrets, agents, commands }: Uses, chosen: string[]): Record<string, string> {
