@@ -19,7 +19,7 @@ import { loadModule } from "./load.js";
 
 /** Where one workflow's tools come from. */
 export interface Inquiry {
-  servers: Record<string, StdioSettings | HttpSettings>;
+  servers?: Record<string, StdioSettings | HttpSettings>;
   composio?: { settings: ComposioSettings; used: string[] };
   /** The module is asked too. These are the tools that steps name. */
   module?: { used: string[] };
@@ -50,7 +50,7 @@ export async function discover(inquiries: Inquiry[], load: () => Promise<unknown
   process.exit(exitCode);
 }
 
-async function answer({ servers, composio, module }: Inquiry, load: () => Promise<unknown>, caller: Caller) {
+async function answer({ servers = {}, composio, module }: Inquiry, load: () => Promise<unknown>, caller: Caller) {
   const declared = Object.entries(servers).map(([name, settings]) =>
     "url" in settings ? httpServer(name, settings) : stdioServer(name, settings),
   );
@@ -73,7 +73,7 @@ async function toolsOfModule(load: () => Promise<unknown>, used: string[], calle
       const asked = await TRAITS.get(handler)?.describe?.(caller, served);
       return asked?.length ? asked : [{ ...field(handler, "entry"), ...described.get(name), name }];
     });
-    return (await Promise.all(found)).flat();
+    return (await Promise.all(found)).flat().map((entry) => ({ ...entry, fromModule: true }));
   } finally {
     await Promise.allSettled(plugins.map(async (plugin) => plugin.close?.()));
   }

@@ -44,6 +44,8 @@ export interface StepContext {
 export interface ToolContext extends StepContext {
   /** Aborts when the step times out, or the run is stopped. */
   signal: AbortSignal;
+  /** The folder that steps work in, which under `worktree` is not the process's. */
+  cwd: string;
 }
 
 export type ToolHandler<Input = Untyped, Output = unknown> = (

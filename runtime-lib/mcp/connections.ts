@@ -95,6 +95,8 @@ export function mcpServers(...servers: McpServer[]): Facility {
       const earlier = [...journal.history.leaders.keys()];
       await Promise.all(earlier.map((mark) => killFamily({ mark: serverMark(mark), leaders: [] })));
     },
+    // Before the facilities that take away the folder that a server works in.
+    close: ({ environment }) => closeServers(environment),
     release: closeServers,
   };
 }

@@ -5,6 +5,7 @@ import { compiling } from "./commands/compiling.js";
 import { editing } from "./commands/editing.js";
 import { inspecting } from "./commands/inspecting.js";
 import { running } from "./commands/running.js";
+import { tools } from "./commands/tools.js";
 import { trying } from "./commands/trying.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
@@ -14,6 +15,7 @@ const COMMANDS = [
   running,
   trying,
   inspecting,
+  tools,
   editing,
 ];
 

@@ -11,6 +11,7 @@ import { compileValidators } from "./validators.js";
 
 export { priceOf } from "./prices.js";
 export type { AuthoredProgram };
+export { bundleScript };
 
 export interface OutputFile {
   path: string;

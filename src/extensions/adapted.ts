@@ -5,7 +5,7 @@ import type { Shape } from "../ir/extensions.js";
 import { type Schema, schemaOfType } from "../ir/schema.js";
 import { ANY, arrayOf, BOOLEAN, objectOf, type Type } from "../ir/types.js";
 
-const shapeOf = (type: Type): Shape => ({ type, json: schemaOfType(type) });
+export const shapeOf = (type: Type): Shape => ({ type, json: schemaOfType(type) });
 
 export const ENVELOPE = shapeOf(objectOf({ content: arrayOf(ANY), isError: BOOLEAN, raw: ANY }));
 

@@ -10,9 +10,9 @@ import { parseJsonTree } from "../frontends/shared/json.js";
 import { readSchema } from "../frontends/shared/schemas.js";
 import { isEmpty, type Node, toJson } from "../frontends/shared/tree.js";
 import type { Shape } from "../ir/extensions.js";
-import { schemaOfType } from "../ir/schema.js";
 import { type Source, startOf } from "../ir/source.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
+import { shapeOf } from "./adapted.js";
 
 /** Its schemas are read when they are asked for, so that one tool's mistake is no other's. */
 export interface Entry {
@@ -109,8 +109,8 @@ function foreignShape(schema: Node): Shape | undefined {
   const exact = readSchema(schema, complaints);
   const json = toJson(schema);
   try {
-    const type = complaints.hasErrors && isRecord(json) ? typeOfSchema(json) : exact.type;
-    return { type, json: schemaOfType(type) };
+    const described = complaints.hasErrors && isRecord(json) ? json : exact.json;
+    return { ...shapeOf(typeOfSchema(described)), described };
   } catch {
     return undefined; // It is no schema at all.
   }

@@ -25,6 +25,8 @@ export interface Shape {
   type: Type;
   /** What a run validates with. */
   json: JsonSchema;
+  /** The schema as its server gave it, where that says more. */
+  described?: JsonSchema;
 }
 
 /** What linking has found for a step's tool. */
