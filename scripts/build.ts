@@ -9,6 +9,7 @@ import { compilerPath, LIBRARY_FILE } from "../src/check/transforms/compiler.js"
 import { BUNDLE_PARAMETERS, loadBundle, saveCodeCaches } from "../src/cli/bundles.js";
 import { jsonSchemas } from "../src/frontends/json-schemas.js";
 import { inPackage } from "../src/package-root.js";
+import { writeThirdPartyNotices } from "./third-party-notices.js";
 
 /** Each of these is a bundle of its own, so that a command reads only what it uses. */
 const BUNDLES = {
@@ -58,8 +59,9 @@ const lazyBundles: Plugin = {
 };
 
 async function bundleCommand(): Promise<void> {
-  await build({
+  const { metafile } = await build({
     ...NODE,
+    metafile: true,
     entryPoints: BUNDLES,
     outdir: "dist",
     outExtension: { ".js": ".bundle" },
@@ -74,6 +76,7 @@ async function bundleCommand(): Promise<void> {
     footer: { js: "})" },
     plugins: [lazyBundles],
   });
+  writeThirdPartyNotices(metafile);
   await build({
     ...NODE,
     entryPoints: ["src/cli/bin.ts"],

@@ -25,7 +25,9 @@ async function callModule(
   const { context, providers } = moduleOf(attempt.environment);
   const step = context.stepAt(path) ?? { id: path, path, kind: "tool" };
   // The tools of wfc's own registry look for the attempt.
-  const given = Object.defineProperty({ ...context.of(step), signal, cwd: attempt.environment.cwd }, "attempt", { value: attempt });
+  const given = Object.defineProperty({ ...context.of(step), signal, cwd: attempt.environment.cwd }, "attempt", {
+    value: attempt,
+  });
   const work = () => calls.run({ ...call, providers }, handle, given);
   try {
     const result = await (endsItself ? work() : untilAborted(signal, work));

@@ -1,9 +1,10 @@
 // A script around code that the author wrote, where others are around a program that wfc emitted.
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
 import { inPackage } from "../../package-root.js";
 import type { Uses } from "../github-actions/needs.js";
 import { BANNER } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
+import { licensedBundle } from "./licensed.js";
 import { AUTHORED_CODE } from "./options.js";
 
 export interface AuthoredProgram {
@@ -52,11 +53,9 @@ export async function bundleAuthored(
   { hosting }: TargetOptions = {},
 ): Promise<string> {
   const root = inPackage();
-  const { outputFiles } = await build({
-    absWorkingDir: root,
+  return licensedBundle({
     stdin: { contents: hosting ? `${entry}\nexport const controls = ${controls};` : entry, resolveDir: root },
     alias: modules,
     ...AROUND_AUTHORED_CODE,
   });
-  return outputFiles.map((file) => file.text).join("");
 }

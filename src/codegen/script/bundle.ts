@@ -1,10 +1,11 @@
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
 import { resolving } from "../../extensions/bundling.js";
 import type { RuntimeModule } from "../../ir/extensions.js";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
 import { AROUND_AUTHORED_CODE } from "./authored.js";
+import { licensedBundle } from "./licensed.js";
 import { COMMON } from "./options.js";
 import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";
@@ -57,26 +58,21 @@ export async function bundleScript(
   const form: BuildOptions = runtime
     ? aroundModule(runtime)
     : { ...COMMON, ...WRAPPER, footer: { js: exported.join("\n") } };
-  const { outputFiles } = await build({
+  return licensedBundle({
     ...form,
-    write: false,
-    absWorkingDir: root,
     stdin: { contents: program, loader: "ts", resolveDir: root },
     alias: { ...form.alias, [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },
     plugins: [validatorsModule, ...(runtime?.importsSdks ? [] : [slimSdks, slimMcp]), ...(form.plugins ?? [])],
   });
-  return outputFiles.map((file) => file.text).join("");
 }
 
 /** The validators as a module that needs no ajv beside it. */
 export async function bundleValidators(validators: string): Promise<string> {
   const root = inPackage();
-  const { outputFiles } = await build({
+  return licensedBundle({
     ...COMMON,
     format: "esm",
     banner: { js: BANNER },
-    absWorkingDir: root,
     stdin: { contents: validators, resolveDir: root },
   });
-  return outputFiles.map((file) => file.text).join("");
 }
