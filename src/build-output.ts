@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "./codegen/targets.js";
 import { type BuildFileOptions, buildFile } from "./compile.js";
-import { realPath } from "./frontends/loader.js";
+import { realPath } from "./real-path.js";
 import { UsageError } from "./usage-error.js";
 
 /** Builds for the output that a user has named, or the usual one, if it is one that may be written. Writes nothing. */

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 
-/** A path inside the installed wfc package, the same from the sources and from the bundles. */
-export function inPackage(...path: string[]): string {
-  return join(dirname(createRequire(import.meta.url).resolve("wfc/package.json")), ...path);
-}
+/** This module is in `src/`, or built into `dist/`. */
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+export const inPackage = (...path: string[]): string => resolve(ROOT, ...path);
 
 export const packageVersion = (): string => JSON.parse(readFileSync(inPackage("package.json"), "utf8")).version;

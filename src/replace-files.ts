@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { OutputFile } from "./codegen/generate.js";
-import { realPath } from "./frontends/loader.js";
+import { realPath } from "./real-path.js";
 
 export interface FileToWrite extends OutputFile {
   /** Its permissions, if they are not the usual ones. */

@@ -1,5 +1,11 @@
 // What the program around a `*.flow.ts` file imports. A script holds only the parts that the program names.
-export { carryChanges, claude, codex, cursor, opencode, requireAgents, wrapper } from "../index.js";
+export { claude } from "../agents/clis/claude.js";
+export { codex } from "../agents/clis/codex.js";
+export { cursor } from "../agents/clis/cursor.js";
+export { opencode } from "../agents/clis/opencode.js";
+export { wrapper } from "../agents/clis/wrapper.js";
+export { requireAgents } from "../agents/programs.js";
+export { carryChanges } from "../workspace/carry.js";
 export { agentCall } from "./calls/agent.js";
 export { llmCall } from "./calls/llm.js";
 export { compileGlob } from "./globs.js";

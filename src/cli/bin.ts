@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import { loadBundle } from "./bundles.js";
+import { loadChunk } from "../chunks.js";
 
-const { main } = loadBundle(join(__dirname, "main.bundle")) as typeof import("./main.js");
+const { main } = loadChunk("main.chunk") as typeof import("./main.js");
 main(process.argv.slice(2)).then((code) => process.exit(code));

@@ -1,8 +1,8 @@
 import { checkFile } from "../compile.js";
-import { realPath } from "../frontends/loader.js";
 import { isCodeFile } from "../frontends/read-any.js";
 import { MERMAID_LIMITS, mermaidOf } from "../graph/mermaid.js";
 import { outlineOf } from "../graph/outline.js";
+import { realPath } from "../real-path.js";
 import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { convertFile } from "../convert.js";
-import { realPath } from "../frontends/loader.js";
 import { type Target, WRITERS } from "../frontends/writers.js";
+import { realPath } from "../real-path.js";
 import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
 import { writeFiles } from "./write-files.js";
 

@@ -7,11 +7,11 @@ import { didYouMean } from "../../runtime-lib/nearest.js";
 import { printable } from "../../runtime-lib/progress/format.js";
 import { noPaint, type Paint, paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDOUT } from "../../runtime-lib/script/streams.js";
-import { realPath } from "../frontends/loader.js";
 import { runJson, stepJson } from "../inspect/json.js";
 import { type Run, readRun } from "../inspect/read-run.js";
 import { runText, stepText } from "../inspect/text.js";
 import { nameOf, type PlacedStep, walk } from "../inspect/tree.js";
+import { realPath } from "../real-path.js";
 import { EXIT, tell, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
 

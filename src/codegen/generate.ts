@@ -1,7 +1,7 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import type { Analyses } from "../check/analysis.js";
-import { realPath } from "../frontends/loader.js";
 import type { Workflow } from "../ir/workflow.js";
+import { realPath } from "../real-path.js";
 import { writeProgram } from "./program/program.js";
 import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";

@@ -1,9 +1,9 @@
 // esbuild's complaints about an author's code, at their places. The build must have had `/` as its working folder.
 import { dirname, join, relative, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
-import { realPath } from "../frontends/loader.js";
 import { readSource } from "../frontends/sources.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
+import { realPath } from "../real-path.js";
 import { Diagnostics } from "./diagnostics.js";
 
 /** An absolute path, as the user who named `source` would name it. */

@@ -4,9 +4,10 @@ import { build, type Metafile, type Plugin } from "esbuild";
 import { PROVIDERS } from "../builtins/providers.js";
 import { AUTHORED_CODE } from "../codegen/script/options.js";
 import { importProblem, messagesOf, pathFrom, placeOf } from "../diagnostics/bundler-messages.js";
-import { type Loader, type Reader, realPath } from "../frontends/loader.js";
+import type { Loader, Reader } from "../frontends/loader.js";
 import type { RuntimeModule } from "../ir/extensions.js";
 import { type Source, startOf } from "../ir/source.js";
+import { realPath } from "../real-path.js";
 import { inRuntime, ownPackages } from "./bundling.js";
 import { type Offer, offerOf } from "./offer.js";
 

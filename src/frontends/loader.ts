@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { LIMITS } from "../limits.js";
+import { realPath } from "../real-path.js";
 import { readAny } from "./read-any.js";
 import { readSource, workflowOfFolder } from "./sources.js";
 
@@ -73,13 +74,5 @@ export class Loader {
     this.open.pop();
     results.set(key, result);
     return result;
-  }
-}
-
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path; // Reading it will tell what is wrong.
   }
 }

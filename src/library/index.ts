@@ -1,6 +1,3 @@
-import { loadBundle } from "../cli/bundles.js";
-import { inPackage } from "../package-root.js";
+import { loadChunk } from "../chunks.js";
 
-export const { check, build, run, convert } = loadBundle(
-  inPackage("dist", "library.bundle"),
-) as typeof import("./library.js");
+export const { check, build, run, convert } = loadChunk("library.chunk") as typeof import("./library.js");

@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type Location, type Position, type Range, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { realPath } from "../frontends/loader.js";
 import type { Source, Span } from "../ir/source.js";
+import { realPath } from "../real-path.js";
 
 const EXTENSIONS: Record<string, string> = { markdown: "md", yaml: "yaml", json: "json" };
 

@@ -5,6 +5,7 @@ import type { Uses } from "../github-actions/needs.js";
 import { BANNER } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
 import { licensedBundle } from "./licensed.js";
+import { narrowIndex } from "./narrow-index.js";
 import { AUTHORED_CODE } from "./options.js";
 
 export interface AuthoredProgram {
@@ -14,6 +15,8 @@ export interface AuthoredProgram {
   controls: string;
   /** The files behind the names that it, or the author's code, imports. No path gets into the script. */
   modules: Record<string, string>;
+  /** Which of them is the index of the runtime. */
+  runtime: string;
   /** Declares `Inputs` and `Outputs`. */
   types: string;
   /** What its code can be seen to call. */
@@ -49,13 +52,15 @@ export const AROUND_AUTHORED_CODE = {
 } satisfies BuildOptions;
 
 export async function bundleAuthored(
-  { entry, controls, modules }: AuthoredProgram,
+  { entry, controls, modules, runtime }: AuthoredProgram,
   { hosting }: TargetOptions = {},
 ): Promise<string> {
   const root = inPackage();
+  const contents = hosting ? `${entry}\nexport const controls = ${controls};` : entry;
   return licensedBundle({
-    stdin: { contents: hosting ? `${entry}\nexport const controls = ${controls};` : entry, resolveDir: root },
+    stdin: { contents, resolveDir: root },
     alias: modules,
     ...AROUND_AUTHORED_CODE,
+    plugins: [narrowIndex(contents, runtime, modules[runtime] ?? ""), ...AROUND_AUTHORED_CODE.plugins],
   });
 }

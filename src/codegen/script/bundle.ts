@@ -6,6 +6,7 @@ import { BANNER, RUNTIME_MODULE } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
 import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { licensedBundle } from "./licensed.js";
+import { narrowIndex } from "./narrow-index.js";
 import { COMMON } from "./options.js";
 import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";
@@ -54,6 +55,7 @@ export async function bundleScript(
       bundler.onLoad({ filter: /./, namespace: "wfc" }, () => ({ contents: validators, resolveDir: root }));
     },
   };
+  const index = inPackage("dist", "runtime-lib", "index.js");
   const exported = (hosting ? ["run", "controls"] : ["run"]).map((name) => `export const ${name} = wfcScript.${name};`);
   const form: BuildOptions = runtime
     ? aroundModule(runtime)
@@ -61,8 +63,13 @@ export async function bundleScript(
   return licensedBundle({
     ...form,
     stdin: { contents: program, loader: "ts", resolveDir: root },
-    alias: { ...form.alias, [RUNTIME_MODULE]: inPackage("dist", "runtime-lib", "index.js") },
-    plugins: [validatorsModule, ...(runtime?.importsSdks ? [] : [slimSdks, slimMcp]), ...(form.plugins ?? [])],
+    alias: { ...form.alias, [RUNTIME_MODULE]: index },
+    plugins: [
+      validatorsModule,
+      narrowIndex(program, RUNTIME_MODULE, index),
+      ...(runtime?.importsSdks ? [] : [slimSdks, slimMcp]),
+      ...(form.plugins ?? []),
+    ],
   });
 }
 

@@ -89,6 +89,7 @@ export function programOf(root: Outline, code: string, priceOf: PriceOf): Author
       ...Object.fromEntries(flows.map((flow) => [moduleOf(flow), resolve(flow.source.path)])),
       [RUNTIME]: inFlowRuntime("index.js"),
     },
+    runtime: RUNTIME,
     types: TYPES,
     uses: {
       agents: uses.flatMap(({ cli, model, span }) => (cli ? { ...cli, model: model?.text, span } : [])),

@@ -3,7 +3,7 @@ import { build, type Message, type Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../../codegen/script/options.js";
 import { importProblem, messagesOf, placeOf } from "../../../diagnostics/bundler-messages.js";
 import { type Source, startOf } from "../../../ir/source.js";
-import { realPath } from "../../loader.js";
+import { realPath } from "../../../real-path.js";
 import type { Findings } from "./findings.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 

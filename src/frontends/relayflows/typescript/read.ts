@@ -1,6 +1,7 @@
 import { suggest } from "../../../diagnostics/define.js";
 import type { Name, Source } from "../../../ir/source.js";
-import { type Loader, type Reader, realPath } from "../../loader.js";
+import { realPath } from "../../../real-path.js";
+import type { Loader, Reader } from "../../loader.js";
 import { besideSource } from "../../sources.js";
 import { type Config, readConfig } from "../config.js";
 import { CallReader, type SeenCall } from "./calls.js";
