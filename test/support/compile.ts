@@ -3,12 +3,12 @@ import { symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { expect } from "vitest";
 import { compilerPath } from "../../src/check/transforms/compiler.js";
-import { buildFile } from "../../src/compile.js";
+import { type BuildFileOptions, buildFile } from "../../src/compile.js";
 import { inPackage } from "../../src/package-root.js";
 import { Project, skill } from "./project.js";
 
 /** Builds `file` into `out`. It must have no errors. */
-export async function compile(project: Project, file = "skill.md", out = "skill.mjs", options?: { dts?: boolean }) {
+export async function compile(project: Project, file = "skill.md", out = "skill.mjs", options?: BuildFileOptions) {
   const { files } = await buildFile(project.at(file), project.at(out), options);
   if (!files) expect.fail(`${(await project.wfc("check", file)).stderr}\n${project.read(file)}`);
   for (const { path, text } of files) project.write(path, text);
