@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { AGENT_ROWS } from "./agents.js";
 import { AUTHORING_ROWS } from "./authoring.js";
 import { EDITOR_ROWS } from "./editor.js";
+import { EXTENSION_ROWS } from "./extensions.js";
 import { FORMAT_ROWS } from "./formats.js";
 import { INSPECTING_ROWS } from "./inspecting.js";
 import { ROWS } from "./rows.js";
@@ -22,6 +23,7 @@ try {
     ...AUTHORING_ROWS,
     ...INSPECTING_ROWS,
     ...SERVICE_ROWS,
+    ...EXTENSION_ROWS,
   ].filter(([name]) => pattern.test(name))) {
     for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {
       const result = `${value.toFixed(unit === "×" ? 2 : 0)} ${unit}`;

@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -47,12 +47,16 @@ export class Stage {
   }
 
   /** A server on loopback that gives `reply` to every request. Gives its address. */
-  async server(reply: object, delayMs = 0): Promise<string> {
+  server(reply: object, delayMs = 0): Promise<string> {
     const body = JSON.stringify(reply);
-    const server = createServer((request, response) => {
+    return this.serve((request, response) => {
       const answer = () => response.writeHead(200, { "content-type": "application/json" }).end(body);
       request.resume().on("end", () => (delayMs > 0 ? setTimeout(answer, delayMs) : answer()));
     });
+  }
+
+  async serve(listener: RequestListener): Promise<string> {
+    const server = createServer(listener);
     await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
     this.cleanups.push(() => server.close().closeAllConnections());
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

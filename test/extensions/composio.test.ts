@@ -53,8 +53,15 @@ test.each([
 
 test("sync types the arguments, and a toolkit that is not listed is an error", async () => {
   const project = new Project({ "skill.md": skill(SETTINGS, BRANCHES) });
-  const input_parameters = { type: "object", properties: { owner: { type: "string" }, repo: { type: "string", human_parameter_name: "R" } }, required: ["repo"] };
-  const requests = await serveComposio(project, [200, { slug: "GITHUB_LIST_BRANCHES", description: "Lists.", input_parameters, tags: [] }]);
+  const input_parameters = {
+    type: "object",
+    properties: { owner: { type: "string" }, repo: { type: "string", human_parameter_name: "R" } },
+    required: ["repo"],
+  };
+  const requests = await serveComposio(project, [
+    200,
+    { slug: "GITHUB_LIST_BRANCHES", description: "Lists.", input_parameters, tags: [] },
+  ]);
   exits(0, await project.wfc("tools", "sync", "skill.md"));
   expect(requests).toMatchObject([{ url: "/api/v3.1/tools/GITHUB_LIST_BRANCHES?version=latest" }]);
   expect(exits(1, await project.wfc("check", "skill.md")).stderr).toContain("`repo`");

@@ -13,8 +13,10 @@ import { SERVER, toolStep } from "./stand-in-server.js";
 
 const server = (settings = "args: [server.mjs]") => `mcp_servers:\n  m: { command: node, ${settings} }`;
 const STUBBORN = server("args: [server.mjs, stubborn]");
-const withServer = (workflow: string, frontmatter = server()) => compiled(frontmatter, workflow, { "server.mjs": SERVER });
-const add = (id: string, a: string, header = "", ...more: string[]) => toolStep(id, "mcp.m.add", header, `with: { a: ${a}, b: 2 }`, "out: { sum: number }", ...more);
+const withServer = (workflow: string, frontmatter = server()) =>
+  compiled(frontmatter, workflow, { "server.mjs": SERVER });
+const add = (id: string, a: string, header = "", ...more: string[]) =>
+  toolStep(id, "mcp.m.add", header, `with: { a: ${a}, b: 2 }`, "out: { sum: number }", ...more);
 const survivors = (project: Project) => ["server", "child"].filter((file) => isAlive(project, file));
 
 describe("a server on stdio", () => {
@@ -23,7 +25,9 @@ describe("a server on stdio", () => {
       `${log("first")}${add("sums", "item", "", "each: [1, 2, 3]")}${gate()}output { sums: steps.sums }`,
     );
     expect(waitingAt(await r1(project, "--json"))).toEqual(["gate"]);
-    expect(outputsOf(await r1(project, "--answer", "gate=yes"))).toEqual({ sums: [{ sum: 3 }, { sum: 4 }, { sum: 5 }] });
+    expect(outputsOf(await r1(project, "--answer", "gate=yes"))).toEqual({
+      sums: [{ sum: 3 }, { sum: 4 }, { sum: 5 }],
+    });
     expect(project.lines("log")).toEqual(["first", "started", "add", "add", "add"]);
   });
 
@@ -48,7 +52,9 @@ output { size: steps.size, failed: steps.big.isError, sum: steps.old.raw.structu
   test("that cannot start is reported with its last words", async () => {
     const project = await withServer(add("sum", "1"));
     project.write("server.mjs", 'console.error("no licence"); process.exit(3);');
-    expect(exits(1, await project.run()).stderr).toMatch(/The MCP server m exited with code 3, after it wrote:\s+no licence/);
+    expect(exits(1, await project.run()).stderr).toMatch(
+      /The MCP server m exited with code 3, after it wrote:\s+no licence/,
+    );
     project.edit("skill.md", "command: node", "command: nowhere");
     await compile(project);
     expect(exits(1, await project.run()).stderr).toContain("nowhere is not installed");
@@ -134,9 +140,15 @@ describe("a server over HTTP", () => {
       let transport = sessions.get(String(request.headers["mcp-session-id"]));
       if (!transport) {
         const onsessioninitialized = (id: string) => void sessions.set(id, transport);
-        transport = new StreamableHTTPServerTransport({ sessionIdGenerator: randomUUID, onsessioninitialized, enableJsonResponse });
+        transport = new StreamableHTTPServerTransport({
+          sessionIdGenerator: randomUUID,
+          onsessioninitialized,
+          enableJsonResponse,
+        });
         const own = new Server({ name: "m", version: "1" }, { capabilities: { tools: {} } });
-        own.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ name: "add", inputSchema: { type: "object" } }] }));
+        own.setRequestHandler(ListToolsRequestSchema, () => ({
+          tools: [{ name: "add", inputSchema: { type: "object" } }],
+        }));
         own.setRequestHandler(CallToolRequestSchema, ({ params: { arguments: input } }) => ({
           content: [],
           structuredContent: { sum: input.a + input.b },
@@ -170,8 +182,12 @@ describe("a server over HTTP", () => {
   });
 
   test("is not asked again when it breaks off an answer", async () => {
-    const { project, seen } = await overHttp("retry=2", (response) =>
-      response.writeHead(200, { "content-type": "text/event-stream" }).write(": working\n\n", () => response.destroy()) || true,
+    const { project, seen } = await overHttp(
+      "retry=2",
+      (response) =>
+        response
+          .writeHead(200, { "content-type": "text/event-stream" })
+          .write(": working\n\n", () => response.destroy()) || true,
     );
     expect(exits(1, await project.run()).stderr).toContain("broke off its answer");
     expect(seen.filter((method) => method === "tools/call")).toHaveLength(1);
@@ -192,7 +208,9 @@ describe("wfc tools sync", () => {
     const project = new Project({ "skill.md": skill(server(), workflow), "server.mjs": SERVER });
     expect(exits(0, await project.wfc("check", "skill.md")).stderr).toContain("wfc tools sync skill.md");
     expect(exits(1, await project.wfc("tools", "sync", "skill.md", "--check")).stderr).toContain("is missing");
-    expect(exits(0, await project.wfc("tools", "sync", "skill.md")).stderr).toContain("Wrote 6 tools to skill.tools.json");
+    expect(exits(0, await project.wfc("tools", "sync", "skill.md")).stderr).toContain(
+      "Wrote 6 tools to skill.tools.json",
+    );
     project.write("skill.tools.json", `\ufeff${project.read("skill.tools.json").replaceAll("\n", "\r\n")}`);
     exits(0, await project.wfc("tools", "sync", "skill.md", "--check"));
     expect(exits(0, await project.wfc("tools", "inspect", "mcp.m.add", "skill.md")).stdout).toMatch(/sum +number/);
@@ -221,7 +239,8 @@ describe("wfc tools sync", () => {
 });
 
 test("mistakes in a server's settings are reported together", async () => {
-  const frontmatter = "mcp_servers:\n  a: { comand: x }\n  b: { url: ftp://x, args: [y] }\n  c: { url: http://x, type: sse }";
+  const frontmatter =
+    "mcp_servers:\n  a: { comand: x }\n  b: { url: ftp://x, args: [y] }\n  c: { url: http://x, type: sse }";
   const project = new Project({ "skill.md": skill(frontmatter, log("one")) });
   const { issues } = JSON.parse(exits(1, await project.wfc("check", "skill.md", "--format", "json")).stdout);
   expect(issues.map(({ line, code }) => `${line} ${code}`)).toEqual([

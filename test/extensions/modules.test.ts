@@ -7,9 +7,11 @@ import { exits, outputsOf, Project, skill } from "../support/project.js";
 import { cli, gate, interrupt, isAlive, log, r1, recordsOf, waitingAt } from "../support/runs.js";
 import { SERVER, toolStep } from "./stand-in-server.js";
 
-const NOTE = 'import { appendFileSync } from "node:fs";\nconst note = (...words) => appendFileSync("log", words.join(" ") + "\\n");\n';
+const NOTE =
+  'import { appendFileSync } from "node:fs";\nconst note = (...words) => appendFileSync("log", words.join(" ") + "\\n");\n';
 const CHARGE = toolStep("pay", "shop.charge", "", "with: { amount: 5 }", "out: { id: string }");
-const ASK = 'step ask type=llm retry=1 {\n  prompt: "Hello"\n  schema: { note: string, tags?: [string] }\n}\noutput { note: steps.ask.note }';
+const ASK =
+  'step ask type=llm retry=1 {\n  prompt: "Hello"\n  schema: { note: string, tags?: [string] }\n}\noutput { note: steps.ask.note }';
 
 function withModule(module: string, workflow: string, frontmatter = "", files = {}) {
   const project = new Project({ "skill.md": skill(frontmatter, workflow), "runtime.ts": NOTE + module, ...files });
@@ -17,7 +19,9 @@ function withModule(module: string, workflow: string, frontmatter = "", files = 
   return Object.assign(project, {
     compiled: async () => compile(project, "skill.md", "skill.mjs", options).then(() => project),
     said: async () =>
-      (await checkFile(project.at("skill.md"), options)).diagnostics.list().map(({ code, message, help }) => `${code}: ${message} ${help}`),
+      (await checkFile(project.at("skill.md"), options)).diagnostics
+        .list()
+        .map(({ code, message, help }) => `${code}: ${message} ${help}`),
   });
 }
 
@@ -36,7 +40,8 @@ describe("a module", () => {
       "const: { shop: x }",
       {
         "prefix.json": '{ "prefix": "ch_" }',
-        "node_modules/shout/index.js": 'require("node:path").basename(__dirname); module.exports = (text) => text.toUpperCase();',
+        "node_modules/shout/index.js":
+          'require("node:path").basename(__dirname); module.exports = (text) => text.toUpperCase();',
       },
     );
     await project.build("skill.md", "--runtime", "runtime.ts");
@@ -50,12 +55,15 @@ describe("a module", () => {
 
   test("gives the same script in any folder, and lists all that went into it", async () => {
     const files = { "lib/id.js": 'export const id = "a";', "node_modules/cjs/index.js": "exports.x = 1;" };
-    const module = 'import { id } from "./lib/id.js"; import { x } from "cjs"; export default { tools: { "shop.charge": () => ({ id, x }) } };';
+    const module =
+      'import { id } from "./lib/id.js"; import { x } from "cjs"; export default { tools: { "shop.charge": () => ({ id, x }) } };';
     const [first, second] = await Promise.all(
       [0, 1].map(async () => {
         const project = withModule(module, CHARGE, "", files);
         const built = await buildFile(project.at("skill.md"), "skill.mjs", { runtime: project.at("runtime.ts") });
-        expect([...built.sources].sort()).toEqual(["lib/id.js", "node_modules/cjs/index.js", "runtime.ts", "skill.md"].map((name) => project.at(name)));
+        expect([...built.sources].sort()).toEqual(
+          ["lib/id.js", "node_modules/cjs/index.js", "runtime.ts", "skill.md"].map((name) => project.at(name)),
+        );
         return built.files?.[0].text;
       }),
     );
@@ -65,10 +73,19 @@ describe("a module", () => {
 
   test.each([
     ["named exports", 'export const tools = { "shop.charge": () => ({}) };'],
-    ["a function's result", 'const make = ({ name = "charge" } = {}) => ({ tools: { [`shop.${name}`]() {} } }); export default make();'],
+    [
+      "a function's result",
+      'const make = ({ name = "charge" } = {}) => ({ tools: { [`shop.${name}`]() {} } }); export default make();',
+    ],
     ["a plugin", 'const shop = { tools: { "shop.*": () => ({}) } }; export default { plugins: [shop] };'],
-    ["a later assignment", 'const all = { tools: {} }; const { tools } = all; tools["shop.charge"] = () => ({}); export default all;'],
-    ["a helper that adds to it", "const tools = {}; function add(to) { to[process.env.X] = () => {}; } add(tools); export default { tools };"],
+    [
+      "a later assignment",
+      'const all = { tools: {} }; const { tools } = all; tools["shop.charge"] = () => ({}); export default all;',
+    ],
+    [
+      "a helper that adds to it",
+      "const tools = {}; function add(to) { to[process.env.X] = () => {}; } add(tools); export default { tools };",
+    ],
     ["a computed object", 'export default { tools: Object.fromEntries([["shop.charge", () => ({})]]) };'],
   ])("may have a tool through %s", async (_, module) => {
     expect(await withModule(module, CHARGE).said()).toEqual([]);
@@ -93,7 +110,11 @@ describe("a module", () => {
       export default { hooks, tools: Object.fromEntries([["shop.charg", () => ({})]]) };`,
       log("first") + CHARGE,
     ).compiled();
-    for (const [mode, said] of [["throw", "no shop"], ["hook", "Did you mean beforeStep?"], ["", "no tool shop.charge. Did you mean shop.charg?"]]) {
+    for (const [mode, said] of [
+      ["throw", "no shop"],
+      ["hook", "Did you mean beforeStep?"],
+      ["", "no tool shop.charge. Did you mean shop.charg?"],
+    ]) {
       project.env.MODE = mode;
       expect(exits(2, await project.run()).stderr).toContain(said);
     }
@@ -133,12 +154,17 @@ describe("a custom tool", () => {
     expect(exits(1, await project.run("--amount", "0")).stderr).toContain("amount must be >= 1");
     const { stdout } = exits(0, await project.wfc("tools", "inspect", "shop.charge", "--runtime", "runtime.ts"));
     expect(stdout).toMatch(/Takes money\.[\s\S]*memo\? +string/);
-    expect(await withModule(DEFINED, PAY, "inputs: { amount: string }").said()).toEqual([expect.stringContaining("`amount`")]);
+    expect(await withModule(DEFINED, PAY, "inputs: { amount: string }").said()).toEqual([
+      expect.stringContaining("`amount`"),
+    ]);
   });
 
   test("from defineTool types its own code, and the program around it passes tsc", async () => {
     const project = new Project({
-      "skill.md": skill("inputs: { amount: number }\nllm: { provider: local }", PAY.replace("output {", `${ASK.split("output")[0]}output {`)),
+      "skill.md": skill(
+        "inputs: { amount: number }\nllm: { provider: local }",
+        PAY.replace("output {", `${ASK.split("output")[0]}output {`),
+      ),
       "runtime.ts": DEFINED.replace("export default {", "export default { llms: { local: () => ({}) },"),
       "wrong.ts": DEFINED.replace("amount.toFixed(1) + memo.trim()", "amount + memo.length"),
     });
@@ -149,12 +175,17 @@ describe("a custom tool", () => {
 
   test("is typed by the nearest registry, whose mistakes have their place", async () => {
     const entry = '{\n"name": "shop.charge", "tags": [],\n"outputSchema": { "id": "strng" } }';
-    const project = new Project({ "skills/pay.md": skill("inputs: { amount: number }", PAY), "registry/tools/shop/charge.json": entry });
+    const project = new Project({
+      "skills/pay.md": skill("inputs: { amount: number }", PAY),
+      "registry/tools/shop/charge.json": entry,
+    });
     expect(exits(1, await project.wfc("check", "skills")).stderr).toContain("registry/tools/shop/charge.json:3:");
     project.edit("registry/tools/shop/charge.json", "strng", "string");
     exits(0, await project.wfc("check", "skills"));
     expect(exits(0, await project.wfc("tools", "list")).stdout).toMatch(/shop\.charge +registry/);
-    expect(exits(1, await project.wfc("tools", "inspect", "shop.charg")).stderr).toContain("Did you mean `shop.charge`?");
+    expect(exits(1, await project.wfc("tools", "inspect", "shop.charg")).stderr).toContain(
+      "Did you mean `shop.charge`?",
+    );
   });
 
   test("is not waited for after its timeout, nor repeated unasked", async () => {
@@ -205,11 +236,17 @@ describe("a provider", () => {
       docs: "Guidance.",
       feedback: expect.stringContaining("note must be string"),
     });
-    expect(recordsOf(project).filter(({ type }) => type === "spend")).toMatchObject(Array(2).fill({ input_tokens: 30 }));
+    expect(recordsOf(project).filter(({ type }) => type === "spend")).toMatchObject(
+      Array(2).fill({ input_tokens: 30 }),
+    );
   });
 
   test("that replaces a built-in one needs neither its key nor its SDK", async () => {
-    const project = await withModule('export default { llms: { openai: () => ({ note: "own" }) } };', ASK, OPENAI).compiled();
+    const project = await withModule(
+      'export default { llms: { openai: () => ({ note: "own" }) } };',
+      ASK,
+      OPENAI,
+    ).compiled();
     expect(outputsOf(await project.run())).toEqual({ note: "own" });
     expect(project.read("skill.mjs")).not.toContain("api.openai.com");
   });
@@ -286,8 +323,14 @@ describe("a plugin", () => {
   });
 
   test("is closed when the run is stopped", async () => {
-    const project = await withModule(MODULE, toolStep("slow", "mcp.m.hang", "", "out: object"), "", { "server.mjs": SERVER }).compiled();
+    const project = await withModule(MODULE, toolStep("slow", "mcp.m.hang", "", "out: object"), "", {
+      "server.mjs": SERVER,
+    }).compiled();
     exits(130, await interrupt(project, "SIGINT"));
-    expect([isAlive(project, "server"), isAlive(project, "child"), project.lines("log").at(-1)]).toEqual([false, false, "closed"]);
+    expect([isAlive(project, "server"), isAlive(project, "child"), project.lines("log").at(-1)]).toEqual([
+      false,
+      false,
+      "closed",
+    ]);
   });
 });

@@ -30,7 +30,10 @@ const TEXT = 'é "quoted"\n\u2028';
 
 async function roundTrip(project: Project): Promise<void> {
   await project.build();
-  expect(outputsOf(await project.run("--text", TEXT))).toEqual({ text: TEXT, error: expect.stringContaining("ENOENT") });
+  expect(outputsOf(await project.run("--text", TEXT))).toEqual({
+    text: TEXT,
+    error: expect.stringContaining("ENOENT"),
+  });
   expect(project.read("note.txt")).toBe(TEXT);
 }
 
@@ -47,12 +50,20 @@ test("on stdio, typed by its own schemas", async () => {
 
 test("over Streamable HTTP", async () => {
   const project = new Project();
-  const up = new StdioClientTransport({ command: process.execPath, args: [SERVER, project.dir], env: project.env, stderr: "ignore" });
+  const up = new StdioClientTransport({
+    command: process.execPath,
+    args: [SERVER, project.dir],
+    env: project.env,
+    stderr: "ignore",
+  });
   const down = new StreamableHTTPServerTransport({ sessionIdGenerator: randomUUID });
   up.onmessage = (message) => down.send(message);
   down.onmessage = (message) => up.send(message);
   await Promise.all([up.start(), down.start()]);
   onTestFinished(() => up.close());
-  project.write("skill.md", withServer({ url: await serve((request, response) => down.handleRequest(request, response)) }));
+  project.write(
+    "skill.md",
+    withServer({ url: await serve((request, response) => down.handleRequest(request, response)) }),
+  );
   await roundTrip(project);
 });
