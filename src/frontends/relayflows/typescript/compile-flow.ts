@@ -13,7 +13,7 @@ export async function compileFlow(path: string, loader: Loader, isBuilding: bool
   const findings = new Findings(diagnostics, isBuilding);
   const root = readFlow(path, loader, findings);
   if (!root) return undefined;
-  const code = await Promise.all(withChildren(root).map(({ source }) => bundleAlone(source, findings)));
+  const code = await Promise.all(withChildren(root).map(({ source }) => bundleAlone(source, findings, loader.files)));
   if (!isBuilding || diagnostics.hasErrors) return undefined;
   const { priceOf } = await import("../../../codegen/generate.js");
   return { start: startOf(root.source), authored: programOf(root, code.join("\n"), priceOf) };

@@ -1,16 +1,22 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, type Message, type Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../../codegen/script/options.js";
 import { importProblem, messagesOf, placeOf } from "../../../diagnostics/bundler-messages.js";
+import { isInside } from "../../../file-paths.js";
 import { type Source, startOf } from "../../../ir/source.js";
+import { inPackage } from "../../../package-root.js";
 import { realPath } from "../../../real-path.js";
 import type { Findings } from "./findings.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 
 export const surfaceAlias = () => ({ [SURFACE_MODULE]: inFlowRuntime("surface.js") });
 
-/** Bundles a flow by itself, to report what would fail in its script. Gives all of its code, without comments. */
-export async function bundleAlone(source: Source, findings: Findings): Promise<string> {
+/**
+ * Bundles a flow by itself, to report what would fail in its script. Gives all of its code, without comments.
+ * `files` gains all that it imports, of which TypeScript has seen only a part.
+ */
+export async function bundleAlone(source: Source, findings: Findings, files: Set<string>): Promise<string> {
   try {
     const { outputFiles, metafile } = await build({
       ...AUTHORED_CODE,
@@ -20,8 +26,10 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
       metafile: true,
       plugins: [withTextOf(source)],
     });
+    const imported = Object.keys(metafile.inputs).map((file) => resolve("/", file));
+    for (const file of imported) if (!isInside(file, inPackage("dist")) && existsSync(file)) files.add(file);
     const hasDefault = Object.values(metafile.outputs).some(({ exports }) => exports.includes("default"));
-    const usesSurface = Object.keys(metafile.inputs).some((file) => resolve("/", file) === inFlowRuntime("surface.js"));
+    const usesSurface = imported.includes(inFlowRuntime("surface.js"));
     if (!hasDefault || !usesSurface) {
       const cause = hasDefault ? `it does not use ${SURFACE_MODULE}` : "it has no default export";
       const help = `Write \`export default flow("name", async (f) => { … })\`, with \`flow\` from ${SURFACE_MODULE}.`;
@@ -29,7 +37,10 @@ export async function bundleAlone(source: Source, findings: Findings): Promise<s
     }
     return outputFiles.map((file) => file.text).join("");
   } catch (error) {
-    for (const message of messagesOf(error)) report(message, source, findings);
+    for (const message of messagesOf(error)) {
+      if (message.location) files.add(resolve("/", message.location.file));
+      report(message, source, findings);
+    }
     return "";
   }
 }
