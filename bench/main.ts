@@ -8,6 +8,7 @@ import { FORMAT_ROWS } from "./formats.js";
 import { INSPECTING_ROWS } from "./inspecting.js";
 import { ROWS } from "./rows.js";
 import { SERVICE_ROWS } from "./services.js";
+import { SERVING_ROWS } from "./serving.js";
 import { Stage } from "./stage.js";
 
 const pattern = new RegExp(process.argv[2] ?? "");
@@ -23,6 +24,7 @@ try {
     ...AUTHORING_ROWS,
     ...INSPECTING_ROWS,
     ...SERVICE_ROWS,
+    ...SERVING_ROWS,
     ...EXTENSION_ROWS,
   ].filter(([name]) => pattern.test(name))) {
     for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { convertFile } from "../convert.js";
+import type { Writer } from "../frontends/writer.js";
 import { type Target, WRITERS } from "../frontends/writers.js";
 import { realPath } from "../real-path.js";
 import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
@@ -15,18 +16,11 @@ export interface ImportOptions {
 
 export async function importFile(file: string, { to, output, force, lossy }: ImportOptions): Promise<number> {
   const writer = await WRITERS[to]();
-  const { extension, usualPath } = writer;
-  if (output !== undefined && !extension.test(output)) {
-    throw new UsageError(
-      `A ${to} file ends in ${extname(usualPath)}, but the output is ${basename(output)}. Rename it, or choose its format with --to.`,
-    );
-  }
-  if (output !== undefined && basename(output) === writer.settingsFile)
-    throw new UsageError(`${output} would be read as the project's settings. Choose another output.`);
+  if (output !== undefined) assertNamedAs(to, writer, output);
   if (output !== undefined && existsSync(output) && !force)
     throw new UsageError(`${output} exists. Pass --force to replace it.`);
 
-  const { diagnostics, sources, text } = await convertFile(file, writer, output ?? usualPath, { lossy });
+  const { diagnostics, sources, text } = await convertFile(file, writer, output ?? writer.usualPath, { lossy });
   await tellDiagnostics(diagnostics);
   if (text === undefined) return EXIT.failure;
   if (output === undefined) {
@@ -38,4 +32,15 @@ export async function importFile(file: string, { to, output, force, lossy }: Imp
   if (!writeFiles([{ path: output, text }], output)) return EXIT.failure;
   tell(`Wrote ${output}.`);
   return EXIT.success;
+}
+
+/** Refuses an output that would not be read as a workflow in this format. */
+export function assertNamedAs(format: Target, { extension, usualPath, settingsFile }: Writer, output: string): void {
+  if (!extension.test(output)) {
+    throw new UsageError(
+      `A ${format} file ends in ${extname(usualPath)}, but the output is ${basename(output)}. Rename it, or choose its format with --to.`,
+    );
+  }
+  if (basename(output) === settingsFile)
+    throw new UsageError(`${output} would be read as the project's settings. Choose another output.`);
 }

@@ -5,18 +5,22 @@ import { compiling } from "./commands/compiling.js";
 import { editing } from "./commands/editing.js";
 import { inspecting } from "./commands/inspecting.js";
 import { running } from "./commands/running.js";
+import { serving } from "./commands/serving.js";
+import { starting } from "./commands/starting.js";
 import { tools } from "./commands/tools.js";
 import { trying } from "./commands/trying.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 // biome-ignore format: one a line
 const COMMANDS = [
+  starting,
   compiling,
   running,
   trying,
   inspecting,
   tools,
   editing,
+  serving,
 ];
 
 /** Runs the command line, and gives the exit code. Each command's code is loaded only when it is called. */

@@ -116,7 +116,7 @@ export class Project {
     const done = new Promise<Result>((settle) =>
       child.on("close", (code, signal) => settle({ code, signal, ...text })),
     );
-    return Object.assign(child, { done });
+    return Object.assign(child, { done, text });
   }
 
   wfc(...args: string[]): Promise<Result> {

@@ -3,11 +3,12 @@ import type { RunCommandOptions } from "../run.js";
 import type { Declare } from "./declare.js";
 
 export const RUNTIME_OPTION = ["--runtime <module>", "a module with custom tools, providers and hooks"] as const;
+export const RECORD_OPTION = ["--record-fixture <file>", "write the run as a fixture for `wfc test`"] as const;
 
 /** A command that hands the flags that it does not know to the workflow's script. */
-export function passingFlagsOn(command: Command): Command {
+export function passingFlagsOn(command: Command, [subject, about] = ["<file>", "the workflow"]): Command {
   return command
-    .argument("<file>", "the workflow")
+    .argument(subject, about)
     .argument("[flags...]", "the script's flags, such as --input; with a file, --help lists them")
     .option(...RUNTIME_OPTION)
     .helpOption(false)
@@ -21,10 +22,7 @@ export function passingFlagsOn(command: Command): Command {
 
 export const running: Declare = (wfc, finish) => {
   const declare = (name: string, description: string) =>
-    passingFlagsOn(wfc.command(name).description(description)).option(
-      "--record-fixture <file>",
-      "write the run as a fixture for `wfc test`",
-    );
+    passingFlagsOn(wfc.command(name).description(description)).option(...RECORD_OPTION);
   const run = async (file: string, flags: string[], options: RunCommandOptions) =>
     finish(await (await import("../run.js")).run(file, flags, options));
 

@@ -1,0 +1,25 @@
+// Where a project keeps its workflows, in each format.
+import { join } from "node:path";
+import type { Target } from "./writers.js";
+
+export const SKILLS_FOLDER = join(".runeflow", "skills");
+
+interface Place {
+  /** Where a new workflow of this name belongs. */
+  pathFor(name: string): string;
+  /** The file names that point to this format and to no other. */
+  ownNames: RegExp;
+}
+
+export const PLACES: Record<Target, Place> = {
+  runeflow: { pathFor: (name) => join(SKILLS_FOLDER, `${name}.md`), ownNames: /\.(md|markdown)$/i },
+  flowai: { pathFor: (name) => join(".flowai-workflow", name, "workflow.yaml"), ownNames: /(?<!\.flow)\.ya?ml$/i },
+  runner: { pathFor: (name) => join("workflows", `${name}.json`), ownNames: /(?<!\.flow)\.json$/i },
+  relayflows: { pathFor: (name) => `${name}.flow.yaml`, ownNames: /\.flow\.(ya?ml|json)$/i },
+};
+
+/** What a workflow's path says that it is called. Where a format fixes the file's name, that is its folder's. */
+export function nameInPath(path: string): string {
+  const bare = path.replace(/(?<=[^./])\/(workflow\.ya?ml|SKILL\.md)$|(\.runeflow|\.flow)?\.\w+$/i, "");
+  return bare.slice(bare.lastIndexOf("/") + 1);
+}

@@ -1,0 +1,29 @@
+// A Markdown draft, checked and put into the format that was asked for. Nothing is written.
+import { basename, dirname, join } from "node:path";
+import { checkBuildable } from "../codegen/buildable.js";
+import { type CompileOptions, checkFile } from "../compile.js";
+import { convertFile } from "../convert.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { type Target, WRITERS } from "../frontends/writers.js";
+import { readingFrom } from "../lsp/buffers.js";
+
+export interface Destination extends CompileOptions {
+  path: string;
+  format: Target;
+}
+
+export interface Rendered {
+  markdown: string;
+  diagnostics: Diagnostics;
+  /** Absent if the draft has errors, or says more than the format can. */
+  text?: string;
+}
+
+export async function render(markdown: string, { path, format, runtime }: Destination): Promise<Rendered> {
+  const draft = join(dirname(path), `${basename(path).replace(/\.\w+$/, "")}.md`);
+  const options = { runtime, readFile: readingFrom([[draft, markdown]]) };
+  const { diagnostics, typed } = await checkFile(draft, options);
+  if (typed) checkBuildable(typed.workflow, diagnostics);
+  if (diagnostics.hasErrors) return { markdown, diagnostics };
+  return { markdown, ...(await convertFile(draft, await WRITERS[format](), path, options)) };
+}
