@@ -1,7 +1,9 @@
 // Splits the compiler into chunks at each `import()`, so that a command reads only what it uses, and nothing twice.
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
+import { BUILD_ID } from "../src/cache/code.js";
 import { CHUNK_EXTENSION, CHUNK_PARAMETERS, chunkPath } from "../src/chunks.js";
 import { inPackage } from "../src/package-root.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
@@ -54,11 +56,14 @@ export async function writeChunks(): Promise<void> {
   });
   writeThirdPartyNotices(metafile);
   mkdirSync(chunkPath(""));
-  await Promise.all(
-    outputFiles.map(async ({ path, text }) =>
-      writeFileSync(chunkPath(basename(path)), path.endsWith(CHUNK_EXTENSION) ? await asFunction(text) : text),
-    ),
+  const texts = await Promise.all(
+    outputFiles.map(async ({ path, text }) => {
+      const written = path.endsWith(CHUNK_EXTENSION) ? await asFunction(text) : text;
+      writeFileSync(chunkPath(basename(path)), written);
+      return written;
+    }),
   );
+  writeFileSync(BUILD_ID, createHash("sha256").update(texts.join("")).digest("hex").slice(0, 16));
 }
 
 async function asFunction(module: string): Promise<string> {

@@ -1,23 +1,20 @@
 // The scripts that `wfc run` and its like build, kept for as long as what they were built from stays the same.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { RunOptions, RunResult } from "../../runtime-lib/api.js";
 import { messageOf } from "../../runtime-lib/errors.js";
-import { OWNER_ONLY_FOLDER } from "../../runtime-lib/journal/disk.js";
 import type { Controls } from "../../runtime-lib/script/controls.js";
 import type { Hosting } from "../codegen/target.js";
 import type { Checked, CompileOptions } from "../compile.js";
 import { importModule } from "../import-module.js";
 import { inPackage } from "../package-root.js";
 import { replaceFiles } from "../replace-files.js";
+import { inCache, prepareCache } from "./folder.js";
 import { type Stamps, stampOf, stampsOf, stillHold } from "./stamps.js";
 
 /** The stamps are the script's last line, so that one rename replaces both. */
 const STAMPS_LINE = "\n// stamps: ";
-const KEPT_MS = 30 * 86_400_000;
 
 export interface CachedScript {
   /** Absent if the workflow has errors. `node` can start it. */
@@ -35,10 +32,9 @@ export async function cachedScript(
   file: string,
   { runtime, hosting = "run" }: CacheOptions = {},
 ): Promise<CachedScript> {
-  const folder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "wfc");
   const compiler = inPackage("dist", "wfc.cjs");
   const key = JSON.stringify([compiler, stampOf(compiler), process.cwd(), file, runtime, hosting]);
-  const path = resolve(folder, `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.mjs`);
+  const path = inCache(`${createHash("sha256").update(key).digest("hex").slice(0, 32)}.mjs`);
   if (isCurrent(path)) return { path };
 
   const startedAt = Date.now();
@@ -47,11 +43,10 @@ export async function cachedScript(
   if (!script) return { checked };
   const stamps = Buffer.from(JSON.stringify(stampsOf(file, checked, startedAt) ?? null)).toString("base64");
   try {
-    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-    removeOld(folder);
+    prepareCache();
     replaceFiles([{ path, text: `${script.text}${STAMPS_LINE}${stamps}\n` }]);
   } catch (error) {
-    const message = `Cannot keep the script in ${folder}: ${messageOf(error)}. Set XDG_CACHE_HOME to a folder that can be written.`;
+    const message = `Cannot keep the script in ${inCache()}: ${messageOf(error)}. Set XDG_CACHE_HOME to a folder that can be written.`;
     throw Object.assign(error as Error, { message });
   }
   return { path, checked };
@@ -78,12 +73,5 @@ function isCurrent(path: string): boolean {
     return stamps !== null && stillHold(stamps);
   } catch {
     return false; // It is missing, or a crash has cut it short.
-  }
-}
-
-function removeOld(folder: string): void {
-  for (const name of readdirSync(folder)) {
-    const { mtimeMs = Date.now() } = statSync(join(folder, name), { throwIfNoEntry: false }) ?? {};
-    if (Date.now() - mtimeMs > KEPT_MS) rmSync(join(folder, name), { force: true });
   }
 }
