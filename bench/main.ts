@@ -1,39 +1,60 @@
-// `npm run bench [-- PATTERN]` prints a Markdown table of the rows whose names match.
-import { cpus } from "node:os";
-import { AGENT_ROWS } from "./agents.js";
-import { AUTHORING_ROWS } from "./authoring.js";
-import { EDITOR_ROWS } from "./editor.js";
-import { EXTENSION_ROWS } from "./extensions.js";
-import { FORMAT_ROWS } from "./formats.js";
-import { INSPECTING_ROWS } from "./inspecting.js";
-import { ROWS } from "./rows.js";
-import { SERVICE_ROWS } from "./services.js";
-import { SERVING_ROWS } from "./serving.js";
-import { Stage } from "./stage.js";
+// `npm run bench`: measures the rows, and prints them as Markdown.
+import { Command } from "commander";
+import { FULL, measure, QUICK } from "./harness/measure.js";
+import type { Result } from "./harness/row.js";
+import { Stage } from "./harness/stage.js";
+import { chart } from "./report/chart.js";
+import { conditions, writePage } from "./report/page.js";
+import { faults, TABLE_HEAD, tableLines } from "./report/tables.js";
+import { SECTIONS } from "./rows/index.js";
+import { CHAINS } from "./rows/peers.js";
 
-const pattern = new RegExp(process.argv[2] ?? "");
-const stage = new Stage();
-console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
-console.log("| Work | Result | Target | From |\n|---|---|---|---|");
-try {
-  for (const [name, run] of [
-    ...ROWS,
-    ...AGENT_ROWS,
-    ...FORMAT_ROWS,
-    ...EDITOR_ROWS,
-    ...AUTHORING_ROWS,
-    ...INSPECTING_ROWS,
-    ...SERVICE_ROWS,
-    ...SERVING_ROWS,
-    ...EXTENSION_ROWS,
-  ].filter(([name]) => pattern.test(name))) {
-    for (const [index, { value, unit, limit, basis }] of (await run(stage)).entries()) {
-      const result = `${value.toFixed(unit === "×" ? 2 : 0)} ${unit}`;
-      console.log(
-        `| ${index === 0 ? name : ""} | ${value > limit ? `**${result}**, missed` : result} | ≤ ${limit} ${unit} | ${basis ?? ""} |`,
-      );
+const program = new Command("npm run bench --")
+  .argument("[pattern]", 'only the rows whose "Section: name" matches')
+  .option("--quick", "few rounds, to see that the rows run")
+  .option("--write", "put the figures in docs/performance.md")
+  .parse();
+const { quick, write } = program.opts<{ quick?: boolean; write?: boolean }>();
+if (write && program.args.length > 0)
+  program.error("--write needs every row, so it takes no pattern.", { exitCode: 2 });
+
+const pattern = new RegExp(program.args[0] ?? "", "i");
+const chosen = SECTIONS.map((section) => ({
+  ...section,
+  rows: section.rows.filter(({ name }) => pattern.test(`${section.title}: ${name}`)),
+})).filter(({ title, rows }) => rows.length > 0 || pattern.test(title));
+if (chosen.length === 0) program.error(`No row matches ${pattern}.`, { exitCode: 2 });
+
+const effort = quick ? QUICK : FULL;
+const report: string[] = [];
+const found: string[] = [];
+let chains: Result | undefined;
+
+function say(...lines: string[]): void {
+  report.push(...lines);
+  console.log(lines.join("\n"));
+}
+
+say(conditions(effort));
+for (const { title, rows, notes = [] } of chosen) {
+  say("", `### ${title}`, ...notes.flatMap((note) => ["", note]));
+  if (rows.length > 0) say("", TABLE_HEAD);
+  for (const row of rows) {
+    const stage = new Stage();
+    try {
+      const result = await measure(row, stage, effort);
+      say(...tableLines(result));
+      found.push(...faults(title, result));
+      if (row === CHAINS) chains = result;
+    } catch (error) {
+      console.error(`${title}: ${row.name} has failed.`, error);
+      process.exitCode = 1;
+    } finally {
+      await stage.close();
     }
   }
-} finally {
-  stage.close();
 }
+
+console.log(["", "Misses and growth:", ...(found.length > 0 ? found : ["none"])].join("\n"));
+if (write && chains && !process.exitCode) writePage(report.join("\n"), chart(chains));
+else if (write) console.error("A row has failed, so nothing was written.");

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { getEncoding } from "js-tiktoken";
 import { inPackage } from "../src/package-root.js";
-import { Stage } from "./stage.js";
+import { Stage } from "./harness/stage.js";
 
 const TARGETS = [
   ["draft-pr.md", "draft"],
@@ -36,5 +36,5 @@ try {
     console.log(`| \`${name}\` | \`${step}\` | ${whole} | ${context} | ${Math.round(100 * (1 - context / whole))}% |`);
   }
 } finally {
-  stage.close();
+  await stage.close();
 }

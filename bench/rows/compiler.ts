@@ -1,0 +1,43 @@
+// `wfc check`, `wfc build` and `wfc import`, in every format.
+import { build, check, cold, wfc } from "../harness/jobs.js";
+import type { Reference, Row } from "../harness/row.js";
+import { times, timesThatOf } from "../harness/targets.js";
+import { DATA_FORMATS, typescriptFlow } from "../workloads/formats.js";
+import { mixed } from "../workloads/mixed.js";
+import { commands, transforms } from "../workloads/uniform.js";
+import type { Sized } from "../workloads/workload.js";
+
+const STEPS = [3, 1000, 10_000];
+const FORMATS = { "mixed steps": mixed, ...DATA_FORMATS, "`*.flow.ts`": typescriptFlow };
+
+export const CHECK_ROWS = Object.entries({ transforms, "shell steps": commands, ...FORMATS }).map(
+  ([name, make]): Row => ({
+    name,
+    sizes: STEPS,
+    job: check(make),
+    targets: { 3: [times(4)], 1000: [times(10)], 10000: [timesThatOf(1000, 10, "ms"), timesThatOf(1000, 10, "mb")] },
+  }),
+);
+
+export const BUILD_ROWS = Object.entries(FORMATS).map(
+  ([name, make]): Row => ({
+    name,
+    sizes: make === mixed ? STEPS : [3, 100, 1000],
+    job: build(make),
+    targets: { 3: [times(15)] },
+  }),
+);
+
+function importing(name: string, make: Sized, to: string): Row {
+  const floor: Reference = { name: "check", job: check(make) };
+  const job = cold(make, ({ file }) => ({ args: wfc("import", file, "--to", to), expect: /\bs2\b/ }));
+  return { name, sizes: [3, 1000], job, floor, targets: { 3: [times(1.5, floor)], 1000: [times(1.5, floor)] } };
+}
+
+export const IMPORT_ROWS: Row[] = [
+  importing("Markdown to Markdown", mixed, "runeflow"),
+  ...Object.entries(DATA_FORMATS).flatMap(([format, make]) => [
+    importing(`${format} to Markdown`, make, "runeflow"),
+    importing(`${format} to ${format}`, make, format),
+  ]),
+];
