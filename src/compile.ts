@@ -82,7 +82,7 @@ export async function checkFile(
   };
 }
 
-async function checkForBuild(path: string, { runtime, readFile }: CompileOptions): Promise<Buildable> {
+async function checkForBuild(path: string, { runtime, readFile, hosting }: BuildFileOptions): Promise<Buildable> {
   if (isCodeFile(path)) {
     const compiled = await compileCode(path, readFile, { isBuilding: true });
     if (compiled.subject && runtime !== undefined) {
@@ -96,7 +96,8 @@ async function checkForBuild(path: string, { runtime, readFile }: CompileOptions
   const checked = await checkFile(path, { runtime, readFile });
   const { typed, diagnostics } = checked;
   if (!typed) return checked;
-  checkBuildable(typed.workflow, diagnostics);
+  // A test and a dry run call no tool or model, and so need the code of none.
+  if (hosting !== "test" && hosting !== "rehearse") checkBuildable(typed.workflow, diagnostics);
   return { ...checked, subject: { ...typed, start: startOf(typed.workflow.span.source) } };
 }
 

@@ -1,10 +1,9 @@
 // A runtime module's part in a run. It is evaluated before the first step, and not for `--help`, a test or a dry run.
 import type { Facility } from "../engine/facility.js";
-import type { Session } from "../engine/session.js";
 import type { Environment } from "../environment.js";
-import { messageOf, Refusal } from "../errors.js";
-import { divertStdout, flushingOutput } from "../flow/process.js";
+import { messageOf, Refusal, StepError } from "../errors.js";
 import { didYouMean } from "../nearest.js";
+import { divertStdout, flushingOutput, onFault } from "../script/authored-code.js";
 import { RunContext, type WorkflowInfo } from "./context.js";
 import { type BuiltInProviders, TRAITS } from "./current-call.js";
 import { DEFAULT_LLMS } from "./default-runtime.js";
@@ -49,15 +48,14 @@ export function runtimeModule({ load, workflow, tools = [], llms = [], providers
   return {
     async open(session) {
       const { environment, command, controller } = session;
-      // The outputs have stdout to themselves, unless the script is only an import.
-      if (command) divertStdout();
+      if (command) takeOverProcess(controller);
       // A module reads `process.env`, where the workflow's `secrets` from .env have yet to arrive.
       for (const [name, value] of Object.entries(environment.inherited)) if (value) process.env[name] ??= value;
       const loaded = await untilAborted(controller.signal, () => loadModule(load));
       module = { ...loaded, providers, context: new RunContext(session, workflow) };
       modulesOfRun.set(environment, module);
-      admit("tool", tools, module.tools, session);
-      admit("provider", llms, module.llms, session);
+      admit("tools", tools, module, environment);
+      admit("llms", llms, module, environment);
     },
     around: (step, attempts) => (module ? withHooks(module.hooks, module.context, step, attempts) : attempts()),
     close: flushingOutput.close,
@@ -74,13 +72,26 @@ export function runtimeModule({ load, workflow, tools = [], llms = [], providers
   };
 }
 
-function admit(what: string, expected: Expected[], offered: Map<string, object>, { environment }: Session): void {
-  const isOwn = (handler?: object) => handler && !Object.values<object>(DEFAULT_LLMS).includes(handler);
+/** Not for a script that is only an import. */
+function takeOverProcess(run: AbortController): void {
+  divertStdout();
+  onFault(
+    (error) => run.abort(StepError.from(`The runtime module has failed: ${messageOf(error)}`)),
+    () => new Error("It waits for a promise that nothing is left to settle."),
+  );
+}
+
+function admit(part: "tools" | "llms", expected: Expected[], module: OpenModule, { settings }: Environment): void {
+  const offered: Map<string, object> = module[part];
   for (const { name, builtIn } of expected) {
     const handler = serving(offered, name);
-    if (!handler && !builtIn)
+    if (!handler && !builtIn) {
+      const what = part === "tools" ? "tool" : "provider";
       throw new Refusal(`The runtime module has no ${what} ${name}.${didYouMean(name, offered.keys())}`);
-    const needs = handler && isOwn(handler) ? TRAITS.get(handler)?.needs : builtIn?.needs;
-    if (needs && !environment.settings[needs]) throw missingVariable("This workflow", needs);
+    }
+    const [provider] = Object.entries(DEFAULT_LLMS).find(([, own]) => own === handler) ?? [];
+    const ofHandler = provider ? module.providers[provider]?.keyVariable : handler && TRAITS.get(handler)?.needs;
+    const needs = handler ? ofHandler : builtIn?.needs;
+    if (needs && !settings[needs]) throw missingVariable("This workflow", needs);
   }
 }

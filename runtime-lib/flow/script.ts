@@ -2,17 +2,18 @@ import type { RunOptions, RunResult } from "../api.js";
 import { execute } from "../engine/execute.js";
 import type { Facility } from "../engine/facility.js";
 import { Waiting } from "../errors.js";
+import { divertStdout, flushingOutput, onFault } from "../script/authored-code.js";
 import { type Controls, controlsOf } from "../script/controls.js";
 import { isMain, start } from "../script/main.js";
 import { type Meta, type Workflow, workflow } from "../workflow.js";
 import type { Verdict } from "./calls/done.js";
 import { HUMAN_GATES } from "./calls/human.js";
 import { Execution } from "./execution.js";
+import { FlowError } from "./failures.js";
 import { INPUT_META, type Inputs } from "./input.js";
 import type { Kit } from "./kit.js";
 import { Lanes } from "./lanes.js";
 import { type FlowFile, loadFlow } from "./load.js";
-import { divertStdout, flushingOutput, watchForFaults } from "./process.js";
 
 /** What the compiler knows of a flow without running its code. */
 export interface FlowProgram {
@@ -43,6 +44,15 @@ function asCommand(program: FlowProgram): Promise<Workflow<Inputs, Verdict>> {
   if (process.argv.includes("--json")) divertStdout();
   const facilities = () => [...program.facilities(), flushingOutput];
   return workflowOf({ ...program, facilities }, watchForFaults());
+}
+
+function watchForFaults(): AbortSignal {
+  const controller = new AbortController();
+  onFault(
+    (error) => controller.abort(FlowError.from(error)),
+    () => new FlowError("missing_completion", "The flow waits for a promise that nothing is left to settle."),
+  );
+  return controller.signal;
 }
 
 async function workflowOf(program: FlowProgram, fault?: AbortSignal): Promise<Workflow<Inputs, Verdict>> {

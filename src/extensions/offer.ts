@@ -27,7 +27,7 @@ export interface Offer {
 /** A handler that wfc has made. */
 class Made extends Routine {
   constructor(
-    readonly by: "default" | "server" | "composio" | "definition",
+    readonly by: "server" | "composio" | "definition",
     readonly entry?: Value,
   ) {
     super();
@@ -52,8 +52,11 @@ function composioPlugin([settings]: Value[]): Value {
   return Fields.of({ tools: handlers(composioNames(chosen, prefix?.toString()), "composio") });
 }
 
+/** A provider that stands under its own name is no change. */
+const DEFAULT_LLMS = handlers(PROVIDERS.keys());
+
 const MAKERS = new Map<string, (args: Value[]) => Value>([
-  ["createDefaultRuntime", () => Fields.of({ llms: handlers(PROVIDERS.keys(), "default") })],
+  ["createDefaultRuntime", () => Fields.of({ llms: new Fields().add(DEFAULT_LLMS) })],
   ["defineTool", ([definition]) => new Made("definition", definition)],
   ["createMcpClientPlugin", serverPlugin],
   ["createMcpHttpClientPlugin", serverPlugin],
@@ -87,9 +90,7 @@ export function offerOf(code: string): Offer {
 }
 
 function namesOf({ known, isOpen }: Fields): Names {
-  const own = [...known].filter(
-    ([, value]) => value !== undefined && !(value instanceof Made && value.by === "default"),
-  );
+  const own = [...known].filter(([name, value]) => value !== undefined && value !== DEFAULT_LLMS.known.get(name));
   return {
     known: new Map(own.map(([name, value]) => [name, value instanceof Routine ? "surely" : "perhaps"])),
     isOpen,

@@ -121,6 +121,25 @@ describe("a module", () => {
     expect(project.lines("log")).toEqual([]);
   });
 
+  test.each([
+    ["new Promise(() => {})", "nothing is left to settle"],
+    ['new Promise(() => setTimeout(() => { throw new Error("stray"); }))', "stray"],
+  ])("that would end the process fails the run: %s", async (code, said) => {
+    const project = await withModule(`export default { tools: { "shop.charge": () => ${code} } };`, CHARGE).compiled();
+    expect(JSON.parse(exits(1, await project.run("--json")).stdout).error.message).toContain(said);
+  });
+
+  test("is not needed for a test or a dry run", async () => {
+    const mocks = { tools: { "shop.charge": { id: "a" } }, llm: { ask: { note: "b" } } };
+    const project = new Project({
+      "skill.md": skill("llm: { provider: local }", CHARGE + ASK),
+      "case.json": JSON.stringify({ mocks, expect: { status: "success", outputs: { note: "b" } } }),
+    });
+    exits(0, await project.wfc("test", "skill.md", "--fixture", "case.json"));
+    expect(exits(0, await project.wfc("dryrun", "skill.md")).stdout).toContain("shop.charge");
+    expect(exits(1, await project.wfc("run", "skill.md")).stderr).toContain("--runtime");
+  });
+
   test("is read anew by wfc run after any edit", async () => {
     const project = withModule(
       'import { id } from "./id.js"; export default { tools: { "shop.charge": () => ({ id }) } };',
@@ -181,7 +200,7 @@ describe("a custom tool", () => {
     });
     expect(exits(1, await project.wfc("check", "skills")).stderr).toContain("registry/tools/shop/charge.json:3:");
     project.edit("registry/tools/shop/charge.json", "strng", "string");
-    exits(0, await project.wfc("check", "skills"));
+    exits(0, await project.wfc("check", "."));
     expect(exits(0, await project.wfc("tools", "list")).stdout).toMatch(/shop\.charge +registry/);
     expect(exits(1, await project.wfc("tools", "inspect", "shop.charg")).stderr).toContain(
       "Did you mean `shop.charge`?",

@@ -13,7 +13,7 @@ import { outputsOf, Project, skill } from "../support/project.js";
 
 const page = (name: string) => readFileSync(inPackage("docs", `${name}.md`), "utf8");
 
-const examples = ["language", "tools", "models", "agents"].flatMap((name) => {
+const examples = ["language", "tools", "models", "agents", "mcp"].flatMap((name) => {
   const nodes = unified().use(remarkParse).parse(page(name)).children;
   const fence = (index: number, language: string) => {
     const node = nodes[index];

@@ -3,7 +3,7 @@ import { keyOf } from "../../builtins/keys.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
 import { kindForModule, schemaForModule } from "../../frontends/runeflow/runtime-modules.js";
-import type { RuntimeModule, ToolBinding } from "../../ir/extensions.js";
+import type { RuntimeModule } from "../../ir/extensions.js";
 import { allSteps, withCallees } from "../../ir/walk.js";
 import type { StepOf, Workflow } from "../../ir/workflow.js";
 import { answerFormatOf } from "../answer-format.js";
@@ -24,19 +24,19 @@ function emitServer(module: ProgramModule, { mcpServers }: Workflow, name: strin
 const emitComposio = (module: ProgramModule, { composio }: Workflow) =>
   module.constant("composio settings", literal(composio));
 
-export function emitBoundTool({ module, workflow }: Emitter, name: string, binding: ToolBinding): string {
-  const { origin, isRepeatable, wants } = binding;
+export function emitBoundTool({ module, workflow }: Emitter, { text: name, binding }: StepOf<"tool">["tool"]): string {
+  const { origin, isRepeatable, wants } = binding ?? {};
   const use = objectUnlessEmpty({ isRepeatable: optionalLiteral(isRepeatable), wants: optionalLiteral(wants) });
   const builtIn = TOOLS.get(name)?.runtime;
   if (builtIn) return call(module.useIntegration("replaceable"), module.use(builtIn as RuntimeValue));
-  if (origin.kind === "server")
+  if (origin?.kind === "server")
     return call(
       module.useIntegration("mcpTool"),
       emitServer(module, workflow, origin.server),
       literal(origin.name),
       use,
     );
-  if (origin.kind === "composio")
+  if (origin?.kind === "composio")
     return call(module.useIntegration("composioTool"), emitComposio(module, workflow), literal(name), use);
   return call(module.useIntegration("moduleTool"), literal(name), use);
 }

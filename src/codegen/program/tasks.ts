@@ -2,6 +2,7 @@
 
 import * as builtInTools from "../../../runtime-lib/tools/index.js";
 import { agentOf } from "../../builtins/agent-steps.js";
+import { PROVIDERS } from "../../builtins/providers.js";
 import { signatureOf, TOOLS } from "../../builtins/tools.js";
 import { commandResult } from "../../check/results.js";
 import { type Schema, schemaOfType } from "../../ir/schema.js";
@@ -45,8 +46,9 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
       return undoable(emitTool(emitter, step));
     case "llm": {
       const agent = agentOf(step);
-      if (step.model.provider.inModule) return emitModuleModel(emitter, step);
-      return agent ? emitAgent(emitter, agent) : emitModelCall(emitter, step);
+      if (agent) return emitAgent(emitter, agent);
+      const { text, inModule } = step.model.provider;
+      return PROVIDERS.has(text) && !inModule ? emitModelCall(emitter, step) : emitModuleModel(emitter, step);
     }
     case "agent":
       return emitAgent(emitter, step);
@@ -140,7 +142,7 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
   const mayWriteRemotely = ["server", "composio"].includes(binding?.origin.kind ?? "") && !binding?.isRepeatable;
   return call(
     module.use(service || mayWriteRemotely ? "serviceCall" : "tool"),
-    binding ? emitBoundTool(emitter, tool.text, binding) : module.use(runtime as RuntimeValue),
+    runtime && !binding ? module.use(runtime as RuntimeValue) : emitBoundTool(emitter, tool),
     code,
     objectUnlessEmpty(validators),
   );
