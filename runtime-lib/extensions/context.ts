@@ -3,12 +3,11 @@ import { isoTime } from "../engine/outcome.js";
 import type { Session } from "../engine/session.js";
 import { patternOf } from "../paths.js";
 import { field } from "../values.js";
-import type { RunState, StepContext, StepInfo, StepRun } from "./types.js";
+import type { Metadata, RunState, StepContext, StepInfo, StepRun } from "./types.js";
 
 /** What the compiler knows of a workflow. */
 export interface WorkflowInfo {
-  name: string;
-  description?: string;
+  metadata: Metadata;
   constants: RunState["consts"];
   /** By path, with `[]` for any item or round. */
   steps: Record<string, Omit<StepInfo, "path">>;

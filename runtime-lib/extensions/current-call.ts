@@ -2,10 +2,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Attempt } from "../engine/action.js";
 import type { Model } from "../models/model.js";
-import type { ModelCall } from "../steps/llm.js";
+import type { llm, ModelCall } from "../steps/llm.js";
 import type { Caller, ToolEntry, ToolUse } from "./foreign-tools.js";
 
-export type BuiltInProviders = Record<string, Omit<Model, "name">>;
+/** Each comes with the function that asks it, so that a script without any holds no model SDK. */
+export type BuiltInProviders = Record<string, Omit<Model, "name"> & { ask: typeof llm }>;
 
 export interface CurrentCall {
   attempt: Attempt;
@@ -28,6 +29,8 @@ export function currentCall(callee: string): CurrentCall {
 export interface Traits {
   /** The variable without which it cannot work. */
   needs?: string;
+  /** It is another spelling of a tool that is listed. */
+  isAlias?: boolean;
   /** Asks the service behind it for its tools. `used` are those of the workflow's steps that it serves. */
   describe?(caller: Caller, used: string[]): Promise<ToolEntry[]>;
 }

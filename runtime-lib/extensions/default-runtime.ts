@@ -1,5 +1,4 @@
 import { argumentError } from "../errors.js";
-import { llm } from "../steps/llm.js";
 import { currentCall } from "./current-call.js";
 import type { ModelHandler } from "./types.js";
 import { missingVariable } from "./variables.js";
@@ -19,7 +18,7 @@ const builtIn =
         ? question
         : { format: { mode: "json" as const, schema }, validate: () => true };
     const price = question?.model === model ? question.price : undefined;
-    const task = llm(
+    const task = provider.ask(
       { ...provider, name: model, temperature, maxTokens, price },
       { prompt, input, docs, format, validate },
     );

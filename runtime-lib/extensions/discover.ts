@@ -70,8 +70,9 @@ async function toolsOfModule(load: () => Promise<unknown>, used: string[], calle
   try {
     const found = Array.from(tools, async ([name, handler]): Promise<ToolEntry[]> => {
       const served = used.filter((tool) => serving(tools, tool) === handler);
-      const asked = await TRAITS.get(handler)?.describe?.(caller, served);
-      return asked?.length ? asked : [{ ...field(handler, "entry"), ...described.get(name), name }];
+      const { describe, isAlias } = TRAITS.get(handler) ?? {};
+      const asked = (await describe?.(caller, served)) ?? [];
+      return asked.length > 0 || isAlias ? asked : [{ ...field(handler, "entry"), ...described.get(name), name }];
     });
     return (await Promise.all(found)).flat().map((entry) => ({ ...entry, fromModule: true }));
   } finally {

@@ -1,6 +1,6 @@
 // Plugins for MCP servers and Composio. Making one starts nothing, so their tools go by families, such as `mcp.docs.*`.
 import { type ComposioSettings, describeTool, executeTool, userOf } from "../composio/api.js";
-import { COMPOSIO_KEY, composioNames, slugOf } from "../composio/names.js";
+import { COMPOSIO_KEY, composioNames, slugOf, toolkitOf } from "../composio/names.js";
 import type { HttpSettings, McpServer, StdioSettings } from "../mcp/server.js";
 import { linkByStdio } from "../mcp/stdio.js";
 import { callMcpTool, listMcpTools, resultOf } from "../mcp/tool.js";
@@ -102,6 +102,7 @@ export async function createComposioClientPlugin(settings: ComposioPluginSetting
     };
     if (isOwnClient) return handler;
     return withTraits(handler, {
+      isAlias: !offered.endsWith("*") && toolkitOf(offered, prefix).includes("_"),
       needs: apiKey ? undefined : COMPOSIO_KEY,
       describe: (caller, used) => Promise.all(used.map((name) => describeTool(name, settings, caller))),
     });

@@ -84,12 +84,11 @@ export function moduleModel<T>(call: ModuleModelCall): Task<T> {
     async perform(attempt) {
       const { llms, context } = moduleOf(attempt.environment);
       const handler: ModelHandler = llms.get(provider) ?? field(DEFAULT_LLMS, provider);
-      const { name, description } = context.workflow;
       const copies = structuredClone({ llm, input: input ?? {}, schema: call.schema, jsonSchema: call.jsonSchema });
       const request = {
         ...{ ...copies, prompt, docs },
         feedback: attempt.feedback?.reason === "verification_failed" ? attempt.feedback.message : undefined,
-        context: { docs, metadata: { name, description } },
+        context: { docs, metadata: { ...context.workflow.metadata } },
         reportUsage: usageReporter(attempt, provider, price),
       };
       const question = { format, validate, price, model, schema: copies.schema };

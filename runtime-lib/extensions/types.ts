@@ -53,6 +53,12 @@ export type ToolHandler<Input = Untyped, Output = unknown> = (
   context: ToolContext,
 ) => Output | Promise<Output>;
 
+export interface Metadata {
+  name: string;
+  description?: string;
+  version?: string;
+}
+
 export interface ModelRequest extends ToolContext {
   /** The step's `llm` settings. */
   llm: { provider: string; model?: string; [setting: string]: Untyped };
@@ -64,7 +70,7 @@ export interface ModelRequest extends ToolContext {
   docs: string;
   /** Why the attempt before this one was not accepted, if there was one. */
   feedback?: string;
-  context: { docs: string; metadata: { name: string; description?: string } };
+  context: { docs: string; metadata: Metadata };
   /** Counts towards the run's totals and budgets. */
   reportUsage(usage: { inputTokens: number; outputTokens: number; usd?: number }): void;
 }

@@ -24,6 +24,8 @@ export interface RunSettings {
 export interface Workflow extends RunSettings, Connections {
   name: string;
   description?: string;
+  /** Only a runtime module is told it. */
+  version?: string;
   span: Span;
   /** Fields with a default are optional in `json`, and present in `type`. */
   inputs: Schema;

@@ -267,7 +267,7 @@ describe("a provider", () => {
       OPENAI,
     ).compiled();
     expect(outputsOf(await project.run())).toEqual({ note: "own" });
-    expect(project.read("skill.mjs")).not.toContain("api.openai.com");
+    expect(project.read("skill.mjs")).not.toMatch(/api\.openai\.com|AI_SDK|jsonrpc/);
   });
 
   test("may wrap a built-in one", async () => {

@@ -117,14 +117,16 @@ function emitModule(module: ProgramModule, root: Workflow, runtime: RuntimeModul
       cache: step.cache,
     },
   ]);
-  const { name, description, constants } = root;
+  const { name, description, version, constants } = root;
   const use = object({
     load: arrow("", call("import", literal(module.runtimeSpecifier))),
-    workflow: literal({ name, description, constants, steps: Object.fromEntries(described) }),
+    workflow: literal({ metadata: { name, description, version }, constants, steps: Object.fromEntries(described) }),
     tools: expected.tools.size > 0 ? array([...expected.tools]) : undefined,
     llms: expected.llms.size > 0 ? array([...expected.llms]) : undefined,
     providers: objectUnlessEmpty(
-      runtime.providers.map((provider) => [provider, object(emitProvider(module, provider))] as const),
+      runtime.providers.map(
+        (provider) => [provider, object({ ...emitProvider(module, provider), ask: module.use("llm") })] as const,
+      ),
     ),
   });
   return call(module.useIntegration("runtimeModule"), use);

@@ -47,7 +47,10 @@ const HARMLESS = [
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
 export interface Frontmatter {
-  settings: Pick<Workflow, "name" | "description" | "inputs" | "outputs" | "constants" | "secrets" | "budget"> &
+  settings: Pick<
+    Workflow,
+    "name" | "description" | "version" | "inputs" | "outputs" | "constants" | "secrets" | "budget"
+  > &
     RunSettings &
     Connections;
   /** The defaults for model steps. */
@@ -78,7 +81,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
   const isUnread = (key: string) => ["invalid", "list"].includes(fields.node(key)?.kind ?? "");
   const constants = fields.entries("const") ?? [];
   diagnostics.mentions?.constants.set(source, new Map(constants.map(({ key }) => [key.text, key.span])));
-  const description = fields.node("description");
+  const [description, version] = [fields.node("description"), fields.node("version")];
   const name = fields.string("name") ?? basename(source.path).replace(/(\.runeflow)?\.\w+$/, "");
   return {
     settings: {
@@ -86,6 +89,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
       ...readRunSettings(fields, name),
       ...readConnections(fields),
       description: description && !isEmpty(description) ? fields.string("description") : undefined,
+      version: version?.kind === "scalar" ? version.text.value : undefined,
       inputs: declared("inputs", true) ?? { json: { type: "object" }, type: objectOf({}), span },
       outputs: declared("outputs", false),
       constants: Object.fromEntries(constants.map(({ key, value }) => [key.text, toJson(value)])),

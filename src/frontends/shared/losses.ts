@@ -6,7 +6,7 @@ import type { Conversion } from "../writer.js";
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
 
 export type StepField = Exclude<KeysOf<Step>, "kind" | "id" | "span" | "reads">;
-export type WorkflowField = Exclude<keyof Workflow, "name" | "span" | "steps" | "hasGaps" | "runtime">;
+export type WorkflowField = Exclude<keyof Workflow, "name" | "span" | "steps" | "hasGaps" | "runtime" | "version">;
 
 type Lose = Conversion["lose"];
 
@@ -92,7 +92,7 @@ export function loseOtherSettings(
     secrets: workflow.secrets.length,
     output: workflow.output?.entries.length,
   };
-  for (const field of otherFields(workflow, written, ["name", "span", "steps", "hasGaps"])) {
+  for (const field of otherFields(workflow, written, ["name", "span", "steps", "hasGaps", "version"])) {
     if (field === "cleanups")
       for (const { step } of workflow.cleanups) lose(step.span, `The cleanup step \`${step.id}\``, why);
     else if (sizes[field] !== 0)
