@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import type { RunCommandOptions } from "../run.js";
-import type { Declare } from "./declare.js";
+import { type Declare, runtimeOption } from "./declare.js";
 
-export const RUNTIME_OPTION = ["--runtime <module>", "a module with custom tools, providers and hooks"] as const;
 export const RECORD_OPTION = ["--record-fixture <file>", "write the run as a fixture for `wfc test`"] as const;
 
 /** A command that hands the flags that it does not know to the workflow's script. */
@@ -10,7 +9,7 @@ export function passingFlagsOn(command: Command, [subject, about] = ["<file>", "
   return command
     .argument(subject, about)
     .argument("[flags...]", "the script's flags, such as --input; with a file, --help lists them")
-    .option(...RUNTIME_OPTION)
+    .addOption(runtimeOption())
     .helpOption(false)
     .allowUnknownOption()
     .hook("preAction", () => {

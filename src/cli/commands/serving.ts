@@ -3,8 +3,8 @@ import { SKILLS_FOLDER } from "../../frontends/places.js";
 import type { McpOptions } from "../mcp.js";
 import type { RunCommandOptions } from "../run.js";
 import type { WatchOptions } from "../watch.js";
-import type { Declare } from "./declare.js";
-import { passingFlagsOn, RECORD_OPTION, RUNTIME_OPTION } from "./running.js";
+import { type Declare, runtimeOption } from "./declare.js";
+import { passingFlagsOn, RECORD_OPTION } from "./running.js";
 
 const collect = (value: string, earlier: string[] | false | undefined) => [...(earlier || []), value];
 
@@ -43,6 +43,6 @@ export const serving: Declare = (wfc, finish) => {
     .description("serve the project's workflows to an agent, as an MCP server on stdio")
     .option("--project <dir>", "the folder to work in, outside which no workflow is read", ".")
     .option("--runs-dir <dir>", "where runs are kept")
-    .option(...RUNTIME_OPTION)
+    .addOption(runtimeOption())
     .action(async (options: McpOptions) => finish(await (await import("../mcp.js")).mcp(options)));
 };

@@ -4,8 +4,7 @@ import { shellQuote } from "../../../runtime-lib/shell-quote.js";
 import { WRITERS } from "../../frontends/writers.js";
 import type { InitOptions } from "../init.js";
 import { UsageError } from "../output.js";
-import type { Declare } from "./declare.js";
-import { RUNTIME_OPTION } from "./running.js";
+import { type Declare, runtimeOption } from "./declare.js";
 
 export const starting: Declare = (wfc, finish) => {
   const formats = Object.keys(WRITERS);
@@ -23,7 +22,7 @@ export const starting: Declare = (wfc, finish) => {
     .option("--force", "replace that file if it exists")
     .option("--provider <name>", "the model's provider (default: one whose key is set)")
     .option("--model <name>", "the model")
-    .option(...RUNTIME_OPTION)
+    .addOption(runtimeOption())
     .option("--no-polish", "leave the template's wording as it is, and ask no model")
     .option("--no-local-llm", "has no effect: wfc never downloads a model")
     .addOption(alias("--to <format>").choices(formats))

@@ -2,8 +2,8 @@ import { Option } from "commander";
 import type { CompileOptions } from "../../compile.js";
 import type { AssembleOptions } from "../assemble.js";
 import type { TestOptions } from "../test.js";
-import type { Declare } from "./declare.js";
-import { passingFlagsOn, RUNTIME_OPTION } from "./running.js";
+import { type Declare, runtimeOption } from "./declare.js";
+import { passingFlagsOn } from "./running.js";
 
 export const trying: Declare = (wfc, finish) => {
   passingFlagsOn(wfc.command("dryrun").description("show what each step would do, and do none of it")).action(
@@ -17,7 +17,7 @@ export const trying: Declare = (wfc, finish) => {
     .argument("<file>", "the workflow")
     .option("--fixture <paths...>", "fixtures, or folders of them (default: NAME*.fixture.json beside the workflow)")
     .option("--allow-commands", "let commands that have no mock run")
-    .option(...RUNTIME_OPTION)
+    .addOption(runtimeOption())
     .option("--runs-dir <dir>", "keep the runs there, for `wfc inspect-run`")
     .option("--verbose", "show every call in full")
     .option("--json", "print JSON")
