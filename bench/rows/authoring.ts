@@ -65,7 +65,7 @@ export const AUTHORING_ROWS: Row[] = [
       expect: result,
     })),
   },
-  { name: "`graph`", sizes, job: cold(mixed, () => ({ args: wfc("graph", SKILL), expect: /^flowchart.*s2\b/ms })) },
+  { name: "`graph`", sizes, job: cold(mixed, () => ({ args: wfc("graph", SKILL), expect: /^flowchart.* --> /ms })) },
   ...["table", "json", "html"].map((format) => ({
     name: `\`inspect-run\`, as ${format}`,
     sizes,

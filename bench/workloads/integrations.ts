@@ -45,7 +45,10 @@ const onServer = (settings: object, more?: Partial<Workload>) =>
 export const mcpOnStdio: Sized = () => onServer({ command: "sh", args: ["-c", STDIO_SERVER] });
 
 export const mcpOverHttp: Sized = () =>
-  onServer({ url: `\${MCP_URL}` }, { servers: async (stage) => ({ MCP_URL: await stage.serve(httpServer) }) });
+  onServer(
+    { url: `\${MCP_URL}` },
+    { servers: async (stage) => ({ MCP_URL: await stage.serve(httpServer), RUNEFLOW_ENV_ALLOWLIST: "MCP_URL" }) },
+  );
 
 export const customTool: Sized = () =>
   calling("shop.ping", "", {
