@@ -8,12 +8,14 @@ import { commands, transforms } from "../workloads/uniform.js";
 import type { Sized } from "../workloads/workload.js";
 
 const STEPS = [3, 1000, 10_000];
+const FEWER_STEPS = [3, 100, 1000];
 const FORMATS = { "mixed steps": mixed, ...DATA_FORMATS, "`*.flow.ts`": typescriptFlow };
 
 export const CHECK_ROWS = Object.entries({ transforms, "shell steps": commands, ...FORMATS }).map(
   ([name, make]): Row => ({
     name,
-    sizes: STEPS,
+    // TypeScript refuses a function of 10,000 assignments.
+    sizes: make === typescriptFlow ? FEWER_STEPS : STEPS,
     job: check(make),
     targets: { 3: [times(4)], 1000: [times(10)], 10000: [timesThatOf(1000, 10, "ms"), timesThatOf(1000, 10, "mb")] },
   }),
@@ -22,7 +24,7 @@ export const CHECK_ROWS = Object.entries({ transforms, "shell steps": commands, 
 export const BUILD_ROWS = Object.entries(FORMATS).map(
   ([name, make]): Row => ({
     name,
-    sizes: make === mixed ? STEPS : [3, 100, 1000],
+    sizes: make === mixed ? STEPS : FEWER_STEPS,
     job: build(make),
     targets: { 3: [times(15)] },
   }),

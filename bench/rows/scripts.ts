@@ -89,7 +89,7 @@ export const SCRIPT_ROWS: Row[] = [
   { name: "one MCP call, on stdio", job: script(mcpOnStdio), targets: { 0: [times(4)] } },
   { name: "one MCP call, over HTTP", job: script(mcpOverHttp), targets: { 0: [times(4)] } },
   { name: "one tool of a runtime module", job: script(customTool) },
-  ...Object.entries(DATA_FORMATS).map(([name, make]) => ({ name, sizes: [3, 30, 300], job: script(make) })),
+  ...Object.entries(DATA_FORMATS).map(([name, make]) => ({ name, sizes: [3, 20, 200], job: script(make) })),
   { name: "`*.flow.ts`", sizes: [3, 100, 1000], job: script(typescriptFlow), targets: { 3: [SMALL_SCRIPT] } },
 ];
 
