@@ -8,7 +8,7 @@ import type { Meta } from "./workflow.js";
 
 export type Variables = Record<string, string | undefined>;
 
-const SECRET_NAME = /_(KEY|TOKEN|SECRET|PASSWORD)$/i;
+export const SECRET_NAME = /_(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SHORTEST_GUESSED_SECRET = 8;
 
 /** The variables that a run can see, and which of them are secret. */

@@ -8,6 +8,7 @@ import { LIBRARY_ROWS } from "./library.js";
 import { PEER_NOTES, PEER_ROWS } from "./peers.js";
 import { RESUME_ROWS, SCRIPT_ROWS } from "./scripts.js";
 import { SERVING_ROWS } from "./serving.js";
+import { TEMPORAL_NOTES, TEMPORAL_ROWS } from "./temporal.js";
 
 export const SECTIONS: Section[] = [
   { title: "Peers", rows: PEER_ROWS, notes: PEER_NOTES },
@@ -18,5 +19,6 @@ export const SECTIONS: Section[] = [
   { title: "Importing", rows: IMPORT_ROWS },
   { title: "Other commands", rows: [...AUTHORING_ROWS, ...SERVING_ROWS, ...EDITOR_ROWS] },
   { title: "Library", rows: LIBRARY_ROWS },
+  { title: "Temporal", rows: TEMPORAL_ROWS, notes: TEMPORAL_NOTES },
   { title: "Real files", rows: CORPUS_ROWS, notes: CORPUS_NOTES },
 ];

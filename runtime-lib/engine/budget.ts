@@ -22,10 +22,12 @@ export interface Budget extends Limits {
 /** Sums of prices pick up rounding errors, and spending exactly the limit is allowed. */
 const ROUNDING_USD = 1e-9;
 
+export const accountOf = ({ perDay, path }: Budget): string => (perDay ? dayOf(Date.now()) : path);
+
 export function assertWithin(budgets: readonly Budget[], history: History): void {
   for (const budget of budgets) {
     const { path, maxUsd, maxTimeMs } = budget;
-    const account = budget.perDay ? dayOf(Date.now()) : path;
+    const account = accountOf(budget);
     const { input_tokens, output_tokens, usd = 0 } = history.spent(account);
     const counts = [
       [input_tokens + output_tokens, budget.maxTokens, "tokens"],

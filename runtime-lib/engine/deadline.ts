@@ -32,6 +32,7 @@ export async function withDeadline<T>(
   const follow = () => controller.abort(parent.reason);
   const expire = () => controller.abort(timeoutError(timeoutMs));
   if (parent.aborted) follow();
+  if (spentMs > timeoutMs) expire();
   parent.addEventListener("abort", follow);
   let [timer, dueAt] = [setTimeout(expire, timeoutMs - spentMs), Date.now() + timeoutMs - spentMs];
   const untimed: Deadline["untimed"] = (wait) => {

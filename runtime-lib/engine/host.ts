@@ -20,7 +20,11 @@ export interface Host {
   /** `run.artifacts`, where the steps work on another machine. */
   artifacts?: string;
   /** Chooses the moment to `run` a step. */
-  schedule?<T>(signal: AbortSignal, describe: () => Action<T>, run: () => Promise<Outcome<T>>): Promise<Outcome<T>>;
+  schedule?<T>(
+    signal: AbortSignal,
+    describe: () => Action<T>,
+    run: (describe: () => Action<T>) => Promise<Outcome<T>>,
+  ): Promise<Outcome<T>>;
   /** Makes the step's open attempt elsewhere, with its hooks, checks and timeout. Gives nothing to leave it here. */
   attempt?<T>(step: TaskStep<T>): Promise<T> | undefined;
   /** The step's `verify`, for an attempt that is made away from the program. */

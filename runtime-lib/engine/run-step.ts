@@ -11,8 +11,8 @@ import { Step } from "./step.js";
 const LONGEST_TURN_MS = 25;
 
 export const runStep: typeof runNow = (scope, path, describe, own, tolerant) => {
-  const run = () => runNow(scope, path, describe, own, tolerant);
-  return scope.session.host?.schedule?.(scope.frame.signal, describe, run) ?? run();
+  const run = (described: typeof describe) => runNow(scope, path, described, own, tolerant);
+  return scope.session.host?.schedule?.(scope.frame.signal, describe, run) ?? run(describe);
 };
 
 async function runNow<T>(

@@ -3,18 +3,18 @@ import { mapStrings } from "../values.js";
 import { Blobs } from "./blobs.js";
 import type { Packed } from "./records.js";
 
-const LARGEST_INLINE = 16 * 1024;
+export const LARGEST_INLINE = 16 * 1024;
 export const OPEN = "\u27e6";
 export const CLOSE = "\u27e7";
 export const REFERENCE = /\u27e6([\w-]*):?([^\u27e7]*)\u27e7/g;
-const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
+export const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
 
 /**
  * Turns values into what the journal may hold, and back. References stand in strings:
  * `⟦secret:NAME⟧`, `⟦run⟧` for the run's folder (which moves between CI jobs), `⟦blob:HASH⟧`, and `⟦⟧` for `⟦` itself.
  */
 export class Payloads {
-  private readonly blobs: Blobs;
+  protected readonly blobs: Blobs;
 
   constructor(
     private readonly folder: string,
@@ -34,7 +34,7 @@ export class Payloads {
     return holdsReference(packed) ? mapStrings(packed, this.unpackString, this.restore) : packed;
   }
 
-  private store(packed: Packed): string {
+  protected store(packed: Packed): string {
     return `${OPEN}blob:${this.blobs.store(packed)}${CLOSE}`;
   }
 

@@ -7,7 +7,7 @@ import { didYouMean } from "../nearest.js";
 import { History } from "./history.js";
 import { decodeJournal, decodeLine } from "./lines.js";
 
-export const DEFAULT_RUNS_FOLDER = join(".wfc", "runs");
+export const DEFAULT_RUNS_FOLDER = ".wfc/runs";
 const RUN_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+=:-]{0,99}$/u;
 /** Larger inputs are stored beside the journal, so its first line always fits in this. */
 const HEADER_BYTES = 64 * 1024;

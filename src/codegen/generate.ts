@@ -10,6 +10,7 @@ import type { TargetOptions } from "./target.js";
 import { compileValidators } from "./validators.js";
 
 export { priceOf } from "./prices.js";
+export { generateProject } from "./temporal/project.js";
 export type { AuthoredProgram };
 export { bundleScript };
 

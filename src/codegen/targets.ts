@@ -4,6 +4,7 @@ import type { Target } from "./target.js";
 export const TARGETS = {
   script: async () => (await import("./script/target.js")).script,
   "github-actions": async () => (await import("./github-actions/github-actions.js")).githubActions,
+  temporal: async () => (await import("./temporal/temporal.js")).temporal,
 } satisfies Record<string, () => Promise<Target>>;
 
 /** The options that only some targets take. */

@@ -105,7 +105,13 @@ export class Project {
 
   /** Starts `node ...args`. */
   start(...args: string[]) {
-    const child = spawn(process.execPath, args, { cwd: this.dir, env: this.env, stdio: ["ignore", "pipe", "pipe"] });
+    return this.startIn(".", {}, ...args);
+  }
+
+  /** As `start`, in one of the project's folders and with more variables. */
+  startIn(folder: string, more: Record<string, string>, ...args: string[]) {
+    const env = { ...this.env, ...more };
+    const child = spawn(process.execPath, args, { cwd: this.at(folder), env, stdio: ["ignore", "pipe", "pipe"] });
     onTestFinished(() => void child.kill("SIGKILL"));
     const text = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {

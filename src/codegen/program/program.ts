@@ -14,11 +14,15 @@ import { print, type Statement } from "./print.js";
 import { createEmitter, emitBody } from "./workflow.js";
 
 export const RUNTIME_MODULE = "wfc/runtime";
+export const INTEGRATIONS_MODULE = "wfc/integrations";
 export const BANNER = "// Built by wfc. Edit the workflow, not this file.";
 
 export interface Program {
   typescript: string;
   validators: ValidatorSource[];
+  /** The values that it imports from the runtime, and from its integrations. */
+  imports: string[];
+  integrations: string[];
   /** What a caller passes and gets back. */
   publicTypes: { inputs: Type; outputs: Type };
 }
@@ -94,7 +98,14 @@ export async function writeProgram(
     ...[...module.constants.values(), ...workflows].map(declaration),
     ...ending,
   ];
-  return { typescript: print(statements), validators: [...module.validators.values()], publicTypes };
+  const imports = [...module.imports].flatMap(([name, { isType }]) => (isType ? [] : name));
+  return {
+    typescript: print(statements),
+    validators: [...module.validators.values()],
+    imports,
+    integrations: [...module.integrations.keys()],
+    publicTypes,
+  };
 }
 
 function importsOf(
@@ -118,7 +129,7 @@ function importsOf(
       ? [
           {
             kind: StructureKind.ImportDeclaration as const,
-            moduleSpecifier: "wfc/integrations",
+            moduleSpecifier: INTEGRATIONS_MODULE,
             namedImports: [...integrations]
               .sort()
               .map(([name, local]) => (name === local ? name : { name, alias: local })),

@@ -8,6 +8,7 @@ import { FLOW } from "./flow.js";
 import { CODE_FORMATS, DATA_FORMATS } from "./formats.js";
 import { GITHUB_ACTIONS } from "./github-actions.js";
 import { SYNTAX } from "./syntax.js";
+import { TEMPORAL } from "./temporal.js";
 import { TYPES } from "./types.js";
 
 export const SECTIONS = {
@@ -21,6 +22,7 @@ export const SECTIONS = {
   "YAML and JSON formats": DATA_FORMATS,
   "TypeScript flows": CODE_FORMATS,
   "GitHub Actions": GITHUB_ACTIONS,
+  Temporal: TEMPORAL,
   Conversion: CONVERSION,
 };
 
@@ -35,6 +37,7 @@ const ALL = {
   ...DATA_FORMATS,
   ...CODE_FORMATS,
   ...GITHUB_ACTIONS,
+  ...TEMPORAL,
   ...CONVERSION,
 };
 

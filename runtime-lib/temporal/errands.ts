@@ -1,0 +1,19 @@
+// Commands and checks that the engine runs outside any task's attempt, as tasks, so that an activity can run them.
+import type { Check, Hook, Miss, Place, Probe, Task } from "../engine/action.js";
+import { enlist } from "./recipes.js";
+
+const errand = <T>(perform: Task<T>["perform"]): Task<T> => ({
+  kind: "errand",
+  inputs: null,
+  effect: "local",
+  perform,
+});
+
+/** A `done_if`, or a group's hook. */
+export const commandErrand = enlist("wfc.command", (command: Probe | Hook, place?: Place) =>
+  errand(async (attempt) => ({ value: (await command(attempt, place)) ?? undefined })),
+);
+
+export const checkErrand = enlist("wfc.check", (check: Check, subject: Omit<Parameters<Check>[0], "attempt">) =>
+  errand<Miss>(async (attempt) => ({ value: await check({ ...subject, attempt }) })),
+);

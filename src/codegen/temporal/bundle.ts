@@ -1,0 +1,113 @@
+import { isBuiltin } from "node:module";
+import type { BuildOptions, Plugin } from "esbuild";
+import { CLOSE, OPEN } from "../../../runtime-lib/journal/payloads.js";
+import type { Facts } from "../../../runtime-lib/temporal/protocol.js";
+import * as values from "../../../runtime-lib/values.js";
+import { inPackage } from "../../package-root.js";
+import { INTEGRATIONS_MODULE, type Program, RUNTIME_MODULE } from "../program/program.js";
+import { VALIDATORS_MODULE } from "../script/bundle.js";
+import { licensedBundle } from "../script/licensed.js";
+import { COMMON } from "../script/options.js";
+import { slimMcp } from "../script/slim-mcp.js";
+import { slimSdks } from "../script/slim-sdks.js";
+
+/** The constant that a bundle is given once its hash is known. */
+export const BUILD = "wfcBuild";
+
+const PROGRAM_MODULE = "wfc:program";
+const HOSTED_MODULE = "wfc:hosted";
+
+export interface Sources {
+  program: Program;
+  validators: string;
+  facts: Omit<Facts, "build">;
+}
+
+const inRuntime = (name: string) => inPackage("dist", "runtime-lib", `${name}.js`);
+export const hostModule = (name: string): string => JSON.stringify(inRuntime(`temporal/${name}`));
+
+/** `entry` finds the program, with its facts, as `program`. */
+export function bundleForNode(sources: Sources, entry: string): Promise<string> {
+  return bundle(entry, modulesOf(sources), { plugins: [slimSdks, slimMcp] });
+}
+
+export function bundleForSandbox(sources: Sources, entry: string): Promise<string> {
+  const modules = modulesOf(sources, { text: hostModule("references") });
+  // There, values are as a journal has them, and so must the program's own texts be.
+  for (const name of [PROGRAM_MODULE, VALIDATORS_MODULE])
+    modules[name] = modules[name]?.replaceAll(OPEN, OPEN + CLOSE) ?? "";
+  return bundle(entry, modules, { plugins: [withoutNode], inject: [inRuntime("temporal/workflow/sandbox")] });
+}
+
+/** The sandbox only describes tasks. What would perform them stays in the bundle, but without what it imports. */
+const withoutNode: Plugin = {
+  name: "without-node",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:events$/ }, () => ({ path: inRuntime("temporal/workflow/sandbox") }));
+    bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
+      isBuiltin(path) || kind === "dynamic-import" ? { path: "absent", namespace: "absent" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "absent" }, () => ({ contents: "module.exports = {};" }));
+  },
+};
+
+/** `replaced` names other modules for some of the runtime's exports. */
+function modulesOf(
+  { program, validators, facts }: Sources,
+  replaced: Record<string, string> = {},
+): Record<string, string> {
+  const exportOf = (name: string) => {
+    if (name === "startIfMain" || name === "execute") return `export const ${name} = () => {};`;
+    if (name in values) return `export { ${name} } from ${replaced[name] ?? JSON.stringify(inRuntime("values"))};`;
+    return `export const ${name} = enlist("${name}", runtime.${name});`;
+  };
+  const enlisting = (module: string, names: string[]) =>
+    [
+      `import * as runtime from ${JSON.stringify(inRuntime(module))};`,
+      `import { enlist } from ${hostModule("recipes")};`,
+      ...names.map(exportOf),
+    ].join("\n");
+  return {
+    [PROGRAM_MODULE]: program.typescript,
+    [VALIDATORS_MODULE]: validators,
+    [RUNTIME_MODULE]: enlisting("index", program.imports),
+    [INTEGRATIONS_MODULE]: enlisting("integrations", program.integrations),
+    [HOSTED_MODULE]: [
+      `import { christen, endLoading } from ${hostModule("recipes")};`,
+      `import workflow from "${PROGRAM_MODULE}";`,
+      `import * as validators from "${VALIDATORS_MODULE}";`,
+      'for (const [name, validator] of Object.entries(validators)) christen("validators." + name, validator);',
+      "endLoading();",
+      `export const program = { ...${JSON.stringify(facts)}, build: ${BUILD}, workflow };`,
+    ].join("\n"),
+  };
+}
+
+function bundle(
+  entry: string,
+  modules: Record<string, string>,
+  { plugins = [], ...options }: BuildOptions,
+): Promise<string> {
+  const root = inPackage();
+  const inMemory: Plugin = {
+    name: "in-memory",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^wfc[:/]/ }, ({ path }) =>
+        path in modules ? { path, namespace: "wfc" } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace: "wfc" }, ({ path }) => ({
+        contents: modules[path],
+        loader: "ts",
+        resolveDir: root,
+      }));
+    },
+  };
+  return licensedBundle({
+    ...COMMON,
+    ...options,
+    format: "esm",
+    external: ["@temporalio/*"],
+    stdin: { contents: `import { program } from "${HOSTED_MODULE}";\n${entry}`, resolveDir: root },
+    plugins: [inMemory, ...plugins],
+  });
+}
