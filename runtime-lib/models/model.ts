@@ -9,7 +9,9 @@ export interface Connection {
 
 /** How wfc talks to one maker's API. Its SDK is loaded by `connect`, and only bundled if a step names the provider. */
 export interface Provider {
+  /** @internal So that a user's type check need not read the SDK's types. */
   connect(connection: Connection, model: string): Promise<LanguageModel>;
+  /** @internal */
   options(format: AnswerFormat): Record<string, Record<string, JSONValue>>;
 }
 

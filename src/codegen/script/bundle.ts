@@ -8,6 +8,7 @@ import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
 import { COMMON } from "./options.js";
+import { ownCopies } from "./own-copies.js";
 import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";
 
@@ -67,7 +68,7 @@ export async function bundleScript(
     plugins: [
       validatorsModule,
       narrowIndex(program, RUNTIME_MODULE, index),
-      ...(runtime?.importsSdks ? [] : [slimSdks, slimMcp]),
+      ...(runtime?.importsSdks ? [] : [ownCopies, slimSdks, slimMcp]),
       ...(form.plugins ?? []),
     ],
   });
