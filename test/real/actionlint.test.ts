@@ -19,6 +19,16 @@ const EVERY_FIELD = skill(
   'step fix type=agent {\n  cli: inputs.cli\n  prompt: Fix it.\n}\nstep push type=cli { command: "git push && gh pr create --fill" }',
 );
 
+function lint(cwd: string, files: string[]): void {
+  const { status, stdout, error } = spawnSync("actionlint", files, {
+    cwd,
+    env: { PATH: PROGRAMS },
+    encoding: "utf8",
+  });
+  expect(error, "Run test/real/install-programs.").toBeUndefined();
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
+}
+
 test("actionlint, with shellcheck, finds nothing in the workflow of any example", async () => {
   const project = new Project({ "fields.md": EVERY_FIELD });
   cpSync(inPackage("examples"), project.dir, { recursive: true });
@@ -32,11 +42,7 @@ test("actionlint, with shellcheck, finds nothing in the workflow of any example"
     const flags = file === "fields.md" ? ["--schedule", "*/5 6 * JAN MON-FRI", "--permission", "id-token=write"] : [];
     exits(0, await project.wfc("build", file, "--target", "github-actions", "-o", outputs[index], ...flags));
   }
-  const { status, stdout, error } = spawnSync("actionlint", outputs, {
-    cwd: project.dir,
-    env: { PATH: PROGRAMS },
-    encoding: "utf8",
-  });
-  expect(error, "Run test/real/install-programs.").toBeUndefined();
-  expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
+  lint(project.dir, outputs);
 });
+
+test("nor in wfc's own", () => lint(inPackage(), [".github/workflows/ci.yml"]));

@@ -24,7 +24,7 @@ import {
   type Range,
   ShutdownRequest,
 } from "vscode-languageserver/node";
-import { inPackage } from "../../src/package-root.js";
+import { WFC } from "./project.js";
 
 export class Editor {
   /** All that the server has published, in order. */
@@ -37,8 +37,9 @@ export class Editor {
   constructor(
     private readonly cwd: string,
     env: Record<string, string>,
+    wfc = WFC,
   ) {
-    const args = [inPackage("dist", "wfc.cjs"), "lsp", "--stdio", `--clientProcessId=${process.pid}`];
+    const args = [wfc, "lsp", "--stdio", `--clientProcessId=${process.pid}`];
     this.server = spawn(process.execPath, args, { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
     this.connection = createProtocolConnection(this.server.stdout, this.server.stdin);
     this.connection.onNotification(PublishDiagnosticsNotification.type, (params) => {
