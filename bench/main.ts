@@ -41,6 +41,8 @@ for (const { title, rows, notes = [] } of chosen) {
   if (rows.length > 0) say("", TABLE_HEAD);
   for (const row of rows) {
     const stage = new Stage();
+    const interrupt = () => stage.close().finally(() => process.exit(130));
+    process.once("SIGINT", interrupt);
     try {
       const result = await measure(row, stage, effort);
       say(...tableLines(result));
@@ -50,6 +52,7 @@ for (const { title, rows, notes = [] } of chosen) {
       console.error(`${title}: ${row.name} has failed.`, error);
       process.exitCode = 1;
     } finally {
+      process.off("SIGINT", interrupt);
       await stage.close();
     }
   }

@@ -8,8 +8,11 @@ export interface Effort {
   msPerJob: number;
 }
 
-export const FULL: Effort = { fewest: 3, most: 21, msPerJob: 1000 };
-export const QUICK: Effort = { fewest: 1, most: 3, msPerJob: 150 };
+export const FULL: Effort = { fewest: 3, most: 21, msPerJob: 400 };
+export const QUICK: Effort = { fewest: 1, most: 3, msPerJob: 50 };
+
+/** A row with a target is given more time, since its figure decides something. */
+const TARGET_WEIGHT = 3;
 
 interface Sample {
   job: Job;
@@ -46,7 +49,8 @@ export async function measure(row: Row, stage: Stage, { fewest, most, msPerJob }
     planned.push({ size, work, references });
   }
 
-  const isDue = ({ times }: Sample) => times.length < fewest || (times.length < most && sum(times) < msPerJob);
+  const allowedMs = msPerJob * (row.targets ? TARGET_WEIGHT : 1);
+  const isDue = ({ times }: Sample) => times.length < fewest || (times.length < most && sum(times) < allowedMs);
   while (samples.some(isDue)) {
     for (const { job, times } of samples.filter(isDue)) times.push(await job.time());
   }

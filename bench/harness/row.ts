@@ -23,7 +23,7 @@ export interface Row {
   name: string;
   /** What `sizes` count. Default: steps. */
   unit?: string;
-  /** Rising. Without them, the work has one size. */
+  /** Rising; it takes three to tell growth from a fixed cost. Without them, the work has one size. */
   sizes?: number[];
   job: MakeJob;
   /** Default: an empty `node`. */

@@ -8,7 +8,7 @@ import { mixed } from "../workloads/mixed.js";
 import { commands, transforms } from "../workloads/uniform.js";
 import { range, type Sized } from "../workloads/workload.js";
 
-const sizes = [3, 1000];
+const sizes = [3, 100, 1000];
 
 const withFixture: Sized = (count) => {
   const workload = commands(count);
@@ -49,7 +49,7 @@ export const AUTHORING_ROWS: Row[] = [
   { name: "`resume`, build cached", sizes, job: resumeCommand },
   {
     name: "`dryrun`, build cached",
-    sizes: [3, 100, 1000],
+    sizes,
     job: cached(mixed, () => ({ args: wfc("dryrun", SKILL, "--input", INPUTS), expect: "Review part 2" })),
   },
   {

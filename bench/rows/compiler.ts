@@ -33,7 +33,7 @@ export const BUILD_ROWS = Object.entries(FORMATS).map(
 function importing(name: string, make: Sized, to: string): Row {
   const floor: Reference = { name: "check", job: check(make) };
   const job = cold(make, ({ file }) => ({ args: wfc("import", file, "--to", to), expect: /\bs2\b/ }));
-  return { name, sizes: [3, 1000], job, floor, targets: { 3: [times(1.5, floor)], 1000: [times(1.5, floor)] } };
+  return { name, sizes: FEWER_STEPS, job, floor, targets: { 3: [times(1.5, floor)], 1000: [times(1.5, floor)] } };
 }
 
 export const IMPORT_ROWS: Row[] = [

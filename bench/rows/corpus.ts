@@ -11,7 +11,7 @@ import type { Job, MakeJob, Row } from "../harness/row.js";
 const CORPUS = resolve(process.env.WFC_CORPUS ?? inPackage("..", "shared", "corpus"));
 
 /** Building every file would take minutes. */
-const MOST_FILES = 4;
+const MOST_FILES = 3;
 
 const CALLS: Record<string, (file: string) => Call> = {
   check: checkCall,

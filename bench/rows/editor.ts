@@ -60,4 +60,4 @@ export const EDITOR_ROWS: Row[] = Object.entries({
   "to the first diagnostics": opening,
   "after an edit": typing("edit"),
   "to complete `steps.`": typing("completion"),
-}).map(([name, job]) => ({ name: `\`lsp\`, ${name}`, sizes: [3, 1000], job }));
+}).map(([name, job]) => ({ name: `\`lsp\`, ${name}`, sizes: [3, 100, 1000], job }));

@@ -22,7 +22,7 @@ console.log(JSON.stringify(await ${name}("${file}", ${argument})).slice(0, 200))
   const call = ({ result }: Workload): Call => ({ args: ["main.mjs"], expect: expect ?? result });
   return {
     name: `\`${name}\`${way === cached ? ", build cached" : ""}`,
-    sizes: [3, 1000],
+    sizes: [3, 100, 1000],
     job: way(withProgram, call),
   };
 }

@@ -42,7 +42,7 @@ export const SCRIPT_ROWS: Row[] = [
   },
   {
     name: "`file.write` steps",
-    sizes: [100, 1000],
+    sizes: [3, 100, 1000],
     job: script(uniform.writes),
     floor: SYNCED_APPENDS,
     targets: { 1000: [times(1.7, SYNCED_APPENDS)] },
@@ -89,7 +89,7 @@ export const SCRIPT_ROWS: Row[] = [
   { name: "one MCP call, on stdio", job: script(mcpOnStdio), targets: { 0: [times(4)] } },
   { name: "one MCP call, over HTTP", job: script(mcpOverHttp), targets: { 0: [times(4)] } },
   { name: "one tool of a runtime module", job: script(customTool) },
-  ...Object.entries(DATA_FORMATS).map(([name, make]) => ({ name, sizes: [3, 20, 200], job: script(make) })),
+  ...Object.entries(DATA_FORMATS).map(([name, make]) => ({ name, sizes: [3, 15, 150], job: script(make) })),
   { name: "`*.flow.ts`", sizes: [3, 100, 1000], job: script(typescriptFlow), targets: { 3: [SMALL_SCRIPT] } },
 ];
 

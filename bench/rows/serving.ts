@@ -14,7 +14,7 @@ import { transforms } from "../workloads/uniform.js";
 import type { Sized } from "../workloads/workload.js";
 
 const PROJECT_SKILL = ".runeflow/skills/bench.md";
-const sizes = [3, 1000];
+const sizes = [3, 100, 1000];
 
 const project: Sized = (size) => {
   const workload = transforms(size);
