@@ -19,6 +19,8 @@ const EXIT_MS = 500;
 /** How long the last words of a dead server are waited for, where a child of it holds the pipes open. */
 const LINGER_MS = 100;
 const LOG_LINES_KEPT = 10;
+/** These would push the error itself out of the last lines. */
+const STACK_FRAME = /^\s+at /;
 
 /** Servers outlive the attempt that starts them, so they are a family apart. */
 export const serverMark = (mark: string) => `${mark}_mcp`;
@@ -43,7 +45,7 @@ export async function linkByStdio(settings: StdioSettings, caller: Caller): Prom
 
   const log: string[] = [];
   const keep = (line: string): undefined => {
-    if (log.push(line) > LOG_LINES_KEPT) log.shift();
+    if (!STACK_FRAME.test(line) && log.push(line) > LOG_LINES_KEPT) log.shift();
     if (settings.stderr === "inherit") caller.notice(line);
     else caller.log(line);
   };
