@@ -8,7 +8,7 @@ import { type Command, type Expected, execute, processJob, watchAdditions } from
 import type { Job, MakeJob, Row } from "./row.js";
 import type { Place, Stage } from "./stage.js";
 
-export const WFC = inPackage("dist", "wfc.cjs");
+const WFC = inPackage("dist", "wfc.cjs");
 export const SCRIPT = "skill.mjs";
 const EXIT_WAITING = 3;
 

@@ -18,12 +18,12 @@ export const flowai: Sized = (count) => {
   return alone("workflow.yaml", text, `s${count - 1}`);
 };
 
-export const runner: Sized = (count) => {
+const runner: Sized = (count) => {
   const steps = range(count).map((n) => ({ id: `s${n}`, prompt: say(n) }));
   return alone("bench.json", JSON.stringify({ name: "bench", steps }, null, 2), `part-${count - 1}`);
 };
 
-export const relayflows: Sized = (count) => {
+const relayflows: Sized = (count) => {
   const steps = range(count).map((n) => ({
     id: `s${n}`,
     ...(n % 2 ? { type: "agent", instruction: say(n) } : { type: "deterministic", command: `echo part-${n}` }),

@@ -6,7 +6,7 @@ import { range, type Sized } from "./workload.js";
 const previous = (index: number, field = "") => (index > 0 ? `steps.s${index - 1}${field}` : "inputs.start");
 
 /** Step `i` adds `i` to the result of the one before it. */
-export const chainTotal = (count: number) => START + (count * (count - 1)) / 2;
+const chainTotal = (count: number) => START + (count * (count - 1)) / 2;
 
 export const transforms: Sized = (count, variant) => {
   const steps = range(count).map((i) =>

@@ -84,7 +84,7 @@ function liveProcEntry(pid: number): ProcessEntry | undefined {
   return entry?.state === "Z" ? undefined : entry;
 }
 
-export async function psTable(): Promise<ProcessEntry[]> {
+async function psTable(): Promise<ProcessEntry[]> {
   const { execFileSync } = await import("node:child_process");
   const listing = execFileSync("ps", ["-A", "-o", "pid=,ppid=,pgid=,stat=,lstart="], {
     encoding: "utf8",

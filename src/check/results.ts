@@ -6,7 +6,7 @@ import type { Step, StepOf } from "../ir/workflow.js";
 import { unreachable } from "../unreachable.js";
 import type { Analyses } from "./analysis.js";
 
-export const PROCESS_RESULT = objectOf({ stdout: STRING, stderr: STRING, exit_code: INTEGER });
+const PROCESS_RESULT = objectOf({ stdout: STRING, stderr: STRING, exit_code: INTEGER });
 
 const AGENT_RESULT = objectOf({ summary: STRING, artifacts: arrayOf(STRING) });
 

@@ -73,7 +73,7 @@ export function attemptSections({ unpack }: Run, { kind, inputs, outputs, error 
 
 export const formatTime = (time: number) => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 
-export function usageFacts(usage: Usage | undefined): string[] {
+function usageFacts(usage: Usage | undefined): string[] {
   if (!usage) return [];
   const { input_tokens, output_tokens, usd } = usage;
   return [

@@ -41,7 +41,14 @@ output { sum: steps.add.sum }`,
   ),
 };
 /** Between them, these hold every package that a script can be made from. */
-const SOURCES = ["changelog.md", "skill.md", "providers.md", "relayflows-typescript/fix-tests.flow.ts"];
+const BUILDS = {
+  "changelog.mjs": ["changelog.md"],
+  "skill.mjs": ["skill.md"],
+  "providers.mjs": ["providers.md"],
+  "flow.mjs": ["relayflows-typescript/fix-tests.flow.ts", "-o", "flow.mjs"],
+  // It holds a hash of the project's other bundle.
+  "worker/worker.mjs": ["skill.md", "--target", "temporal", "-o", "worker"],
+};
 
 const installer = new Installer();
 /** The tarball's, in a project that has other versions of wfc's own dependencies. */
@@ -65,21 +72,21 @@ function userOf(wfc: string, node = process.execPath) {
   return { project, node: run.bind(null, "node"), wfc: run.bind(null, wfc), run };
 }
 
-async function scriptsOf({ project, wfc }: ReturnType<typeof userOf>): Promise<string[]> {
-  await Promise.all(SOURCES.map((source, index) => wfc("build", source, "-o", `${index}.mjs`)));
-  return SOURCES.map((_, index) => project.read(`${index}.mjs`));
+async function scriptsOf({ project, wfc }: ReturnType<typeof userOf>): Promise<Record<string, string>> {
+  await Promise.all(Object.values(BUILDS).map((args) => wfc("build", ...args)));
+  return Object.fromEntries(Object.keys(BUILDS).map((file) => [file, project.read(file)]));
 }
 
-let expectedScripts: string[] | undefined;
+let expectedScripts: Record<string, string> | undefined;
 
 async function buildsAndRuns(wfc: string, node?: string): Promise<void> {
   const user = userOf(wfc, node);
   const scripts = await scriptsOf(user);
-  expect(JSON.parse(await user.node("0.mjs")).latest).toEqual(["Begin"]);
+  expect(JSON.parse(await user.node("changelog.mjs")).latest).toEqual(["Begin"]);
   await serveModel(user.project, () => ({ rating: 4 }));
-  expect(JSON.parse(await user.node("1.mjs"))).toEqual({ sum: 9 });
+  expect(JSON.parse(await user.node("skill.mjs"))).toEqual({ sum: 9 });
   expectedScripts ??= await scriptsOf(userOf(local));
-  expect(SOURCES.filter((_, index) => scripts[index] !== expectedScripts[index])).toEqual([]);
+  expect(Object.keys(BUILDS).filter((file) => scripts[file] !== expectedScripts[file])).toEqual([]);
 }
 
 describe("builds the same scripts, which run", { timeout: INSTALL_MS }, () => {
@@ -144,6 +151,13 @@ describe("the installed tarball", () => {
     const { project, wfc } = userOf(local);
     await wfc("build", "changelog.md", "--target", "github-actions", "-o", ".github/workflows/a.yml");
     expect(project.read(".github/workflows/a.yml")).toContain("workflow_dispatch");
+  });
+
+  test("builds for Temporal", async () => {
+    const { project, wfc } = userOf(local);
+    await wfc("build", "skill.md", "--target", "temporal", "-o", "worker");
+    expect(project.read("worker/package.json")).toContain("@temporalio/worker");
+    expect(project.read("worker/worker.mjs")).toContain("== zod ==");
   });
 
   test("starts a skill, and offers it to an agent", async () => {

@@ -8,6 +8,7 @@ import { INTEGRATIONS_MODULE, type Program, RUNTIME_MODULE } from "../program/pr
 import { VALIDATORS_MODULE } from "../script/bundle.js";
 import { licensedBundle } from "../script/licensed.js";
 import { COMMON } from "../script/options.js";
+import { ownCopies } from "../script/own-copies.js";
 import { slimMcp } from "../script/slim-mcp.js";
 import { slimSdks } from "../script/slim-sdks.js";
 
@@ -28,7 +29,7 @@ export const hostModule = (name: string): string => JSON.stringify(inRuntime(`te
 
 /** `entry` finds the program, with its facts, as `program`. */
 export function bundleForNode(sources: Sources, entry: string): Promise<string> {
-  return bundle(entry, modulesOf(sources), { plugins: [slimSdks, slimMcp] });
+  return bundle(entry, modulesOf(sources), { plugins: [ownCopies, slimSdks, slimMcp] });
 }
 
 export function bundleForSandbox(sources: Sources, entry: string): Promise<string> {

@@ -63,7 +63,7 @@ const BUDGET_FIELDS: Record<keyof Budget, string> = {
 export const nameOfStep = ({ kind, id }: Step): string => `The ${KINDS[kind]} \`${id}\``;
 
 /** As in "The timeout of `build`". */
-export const nameOfField = (step: Step, field: StepField): string => `The ${STEP_FIELDS[field]} of \`${step.id}\``;
+const nameOfField = (step: Step, field: StepField): string => `The ${STEP_FIELDS[field]} of \`${step.id}\``;
 
 export const nameOfCheck = ({ id }: Step, { kind }: Verification): string => `The ${kind} check of \`${id}\``;
 
