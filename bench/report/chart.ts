@@ -5,7 +5,7 @@ import { figure, milliseconds, sizeText } from "./tables.js";
 const WIDTH = 720;
 const MARGIN = 20;
 const LINE = 26;
-const BAR = { left: 130, longest: 400, height: 18 };
+const BAR = { left: 130, longest: 370, height: 18 };
 
 // The chart brings its own background, since a page's theme need not be the system's.
 const STYLE = `
