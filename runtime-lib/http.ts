@@ -22,7 +22,8 @@ export async function send(
   body: unknown,
   observe?: (request: ClientRequest) => void,
 ): Promise<IncomingMessage> {
-  const client = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const client =
+    url.protocol === "https:" ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
   // The global agent's options hold the proxy, in versions of Node that have one.
   const agent =
     agents.get(url.protocol) ??

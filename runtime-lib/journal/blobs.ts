@@ -1,5 +1,4 @@
 import { closeSync, existsSync, fdatasyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { messageOf, Refusal } from "../errors.js";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder, writeWhole } from "./disk.js";
@@ -73,8 +72,7 @@ function* slicesOfJson(value: unknown): Generator<string> {
 
 export function digest(slices: Iterable<string>): string {
   // Loading node:crypto costs a tenth of a script's start, and most runs store nothing large.
-  const crypto: typeof import("node:crypto") = createRequire(process.execPath)("node:crypto");
-  const hash = crypto.createHash("sha256");
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
   for (const slice of slices) hash.update(slice);
   return hash.digest("hex").slice(0, 32);
 }

@@ -27,7 +27,7 @@ export async function lockRun(folder: string): Promise<() => void> {
       throw codeOf(error) === "EEXIST" ? refusal(pid) : error;
     }
     const rivals = claimsIn(folder).filter((other) => other.name !== name);
-    const holder = await firstRunning(rivals);
+    const holder = rivals.find(isRunning);
     if (!holder) {
       for (const dead of rivals) rmSync(join(folder, dead.name), { force: true });
       return () => withdraw(claim);
@@ -38,8 +38,8 @@ export async function lockRun(folder: string): Promise<() => void> {
   }
 }
 
-export async function isLocked(folder: string): Promise<boolean> {
-  return (await firstRunning(claimsIn(folder))) !== undefined;
+export function isLocked(folder: string): boolean {
+  return claimsIn(folder).some(isRunning);
 }
 
 function withdraw(claim: string): void {
@@ -55,9 +55,4 @@ function claimsIn(folder: string): (ProcessId & { name: string })[] {
     const [, pid, started, machine] = CLAIM.exec(name) ?? [];
     return machine === undefined ? [] : [{ name, pid: Number(pid), started: Number(started), machine }];
   });
-}
-
-async function firstRunning(processes: ProcessId[]): Promise<ProcessId | undefined> {
-  for (const candidate of processes) if (await isRunning(candidate)) return candidate;
-  return undefined;
 }

@@ -28,7 +28,7 @@ export async function runCommand(attempt: Attempt, command: Command, options?: P
   const assignments = values.map((value, index) => `wfc_${index + 1}=${shellQuote(value)}\n`).join("");
 
   if (assignments.length + command.script.length > LONGEST_ARGUMENT) {
-    const attachment = await unnamedFile(`${assignments}wfc_script=${shellQuote(command.script)}\n`);
+    const attachment = unnamedFile(`${assignments}wfc_script=${shellQuote(command.script)}\n`);
     try {
       return await sh('. /dev/fd/3; exec 3<&-; eval "$wfc_script"', { attachment });
     } finally {
@@ -42,8 +42,8 @@ export async function runCommand(attempt: Attempt, command: Command, options?: P
 }
 
 /** A file that is deleted before anything is written to it, so that no crash can leave a secret behind. */
-async function unnamedFile(content: string): Promise<number> {
-  const folder = mkdtempSync(join((await import("node:os")).tmpdir(), "wfc-"));
+function unnamedFile(content: string): number {
+  const folder = mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), "wfc-"));
   const writer = openSync(join(folder, "values"), "wx", OWNER_ONLY_FILE);
   try {
     const reader = openSync(join(folder, "values"), "r");

@@ -19,7 +19,7 @@ export async function killFamily(family: Family): Promise<void> {
   const began = Date.now();
   const seen = new Map<number, number>();
   for (;;) {
-    const alive = membersOf(family, await processTable(), seen);
+    const alive = membersOf(family, processTable(), seen);
     const elapsed = Date.now() - began;
     // A process that outlasts SIGKILL is another user's, or stuck in the kernel.
     if (alive.length === 0 || elapsed > GIVE_UP_MS) return;

@@ -65,7 +65,7 @@ export async function runProcess(
     const lines = onLine && child.stdout && readLines(child.stdout, onLine, kill);
     const fatalSignal = await finished;
     lines?.end();
-    if (fatalSignal) result.exit_code = 128 + (await import("node:os")).constants.signals[fatalSignal];
+    if (fatalSignal) result.exit_code = 128 + process.getBuiltinModule("node:os").constants.signals[fatalSignal];
   } catch (error) {
     kill();
     throw error;

@@ -37,8 +37,8 @@ export function thisProcess(): ProcessId {
   return self;
 }
 
-export async function isRunning(id: ProcessId): Promise<boolean> {
-  const entry = HAS_PROC ? liveProcEntry(id.pid) : (await psTable()).find(({ pid }) => pid === id.pid);
+export function isRunning(id: ProcessId): boolean {
+  const entry = HAS_PROC ? liveProcEntry(id.pid) : psTable().find(({ pid }) => pid === id.pid);
   return entry !== undefined && isSame(entry, id);
 }
 
@@ -49,7 +49,7 @@ export function groupOf(leader: ProcessId, table: ProcessEntry[]): ProcessEntry[
   return isReused || leader.machine !== machine() ? [] : members;
 }
 
-export async function processTable(): Promise<ProcessEntry[]> {
+export function processTable(): ProcessEntry[] {
   if (!HAS_PROC) return psTable();
   return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && liveProcEntry(Number(name))) || []);
 }
@@ -84,8 +84,8 @@ function liveProcEntry(pid: number): ProcessEntry | undefined {
   return entry?.state === "Z" ? undefined : entry;
 }
 
-async function psTable(): Promise<ProcessEntry[]> {
-  const { execFileSync } = await import("node:child_process");
+function psTable(): ProcessEntry[] {
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
   const listing = execFileSync("ps", ["-A", "-o", "pid=,ppid=,pgid=,stat=,lstart="], {
     encoding: "utf8",
     env: { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" },

@@ -9,7 +9,7 @@ const ignore = () => {};
 
 /** Asks on the terminal. Ctrl-D leaves this and later questions for a resume. */
 export const askOnTerminal: Asker = async ({ path, prompt, choices, fallback, fields }, accept, signal) => {
-  const { createInterface } = await import("node:readline");
+  const { createInterface } = process.getBuiltinModule("node:readline");
   if (hasLeft || signal.aborted) return undefined;
   const paint = paintFor(true);
   const say = (text: string) => writeLine(STDERR, text);

@@ -106,7 +106,7 @@ async function runCommandLine<Inputs, Outputs>(
     workflow,
     inputs,
     { ...options, signal: controller.signal },
-    { ...(await audienceFor(invocation)), host, command: command + runsDir, opened },
+    { ...audienceFor(invocation), host, command: command + runsDir, opened },
   );
   const verdict = conclude?.(result, options);
   if (verdict !== undefined) return verdict;
@@ -124,11 +124,11 @@ function exitCodeOf({ status, error }: RunResult<unknown>): number {
   return status === "halted_on_input" ? EXIT.waiting : (error?.exit_code ?? EXIT.failed);
 }
 
-async function audienceFor({ quiet, verbosity }: Invocation): Promise<Audience> {
-  const onTerminal = await isTerminal(STDERR);
+function audienceFor({ quiet, verbosity }: Invocation): Audience {
+  const onTerminal = isTerminal(STDERR);
   // When the terminal is closed, the run still has to end its commands.
   if (onTerminal) process.stderr.on("error", () => {});
-  const canAsk = onTerminal && (await isTerminal(STDIN));
+  const canAsk = onTerminal && isTerminal(STDIN);
   const asker = canAsk ? askOnTerminal : undefined;
   if (quiet) return { asker };
   if (onTerminal && process.env.TERM !== "dumb") {

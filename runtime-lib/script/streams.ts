@@ -46,6 +46,6 @@ function write(descriptor: number, text: string): void {
   }
 }
 
-export async function isTerminal(descriptor: number): Promise<boolean> {
-  return fstatSync(descriptor).isCharacterDevice() && (await import("node:tty")).isatty(descriptor);
+export function isTerminal(descriptor: number): boolean {
+  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
 }

@@ -23,7 +23,7 @@ export async function replyOf(url: URL, message: IncomingMessage, bytes: Buffer)
 /** No request asks for compression, but some servers, such as object stores, send it anyway. */
 async function decompress(bytes: Buffer, encoding = ""): Promise<Buffer> {
   if (bytes.length === 0 || !/^(gzip|deflate|br)$/.test(encoding)) return bytes;
-  const zlib = await import("node:zlib");
+  const zlib = process.getBuiltinModule("node:zlib");
   return encoding === "br" ? zlib.brotliDecompressSync(bytes) : zlib.unzipSync(bytes);
 }
 

@@ -30,9 +30,9 @@ export function collectorUrl(): string | undefined {
 
 export async function sendToCollector(url: string, requests: string[]): Promise<void> {
   if (/grpc/i.test(setting("PROTOCOL") ?? "")) throw new Error("scripts speak OTLP over HTTP, not gRPC");
-  const { request } = await (/^https:/i.test(url) ? import("node:https") : import("node:http"));
-  const { setTimeout: sleep } = await import("node:timers/promises");
-  const zlib = /gzip/i.test(setting("COMPRESSION") ?? "") && (await import("node:zlib"));
+  const { request } = process.getBuiltinModule(/^https:/i.test(url) ? "node:https" : "node:http");
+  const { setTimeout: sleep } = process.getBuiltinModule("node:timers/promises");
+  const zlib = /gzip/i.test(setting("COMPRESSION") ?? "") && process.getBuiltinModule("node:zlib");
   const [ca, cert, key] = ["CERTIFICATE", "CLIENT_CERTIFICATE", "CLIENT_KEY"]
     .map(setting)
     .map((file) => file && readFileSync(file));

@@ -24,7 +24,7 @@ export async function dryrun(file: string, args: string[], { runtime }: CompileO
     const { inputs, options, json, verbosity, show } = parseArguments(args, (await controls.workflow()).meta);
     if (show) return await controls.main({ args, command: commandLine("dryrun", file, { runtime }) });
     const rehearsal = await rehearse(controls, outline, inputs, options);
-    const paint = paintFor(await isTerminal(STDOUT));
+    const paint = paintFor(isTerminal(STDOUT));
     print(json ? rehearsalAsJson(rehearsal) : rehearsalAsText(rehearsal, paint, { showsAll: verbosity === "all" }));
     return rehearsal.error ? EXIT.failure : EXIT.success;
   } catch (error) {

@@ -143,7 +143,7 @@ async function commissionOf(
   destination: Destination,
 ): Promise<Commission> {
   const { llm } = situation.model;
-  const display = { paint: paintFor(await isTerminal(STDERR)), print: tell };
+  const display = { paint: paintFor(isTerminal(STDERR)), print: tell };
   tell(`Asking ${[llm.provider, llm.model].filter(Boolean).join(", ")}.`);
   return { situation, destination, name, hint: context, consultation: { llm, runtime, signal, display } };
 }

@@ -34,7 +34,7 @@ export async function inspectRun(id: string | undefined, options: InspectOptions
   if (output !== undefined && isPartOfRun(output, join(runsDir, run.id)))
     throw new UsageError(`${output} is part of the run. Choose another output.`);
   const step = options.step === undefined ? undefined : findStep(run, options.step);
-  const isForPerson = output === undefined && (await isTerminal(STDOUT));
+  const isForPerson = output === undefined && isTerminal(STDOUT);
   const format = options.format ?? (isForPerson ? "table" : /\.html?$/i.test(output ?? "") ? "html" : "json");
   const text = await render(run, step, format, output === undefined ? paintFor(isForPerson) : noPaint);
   // It holds what the journal holds, so it is as private.

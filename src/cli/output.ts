@@ -13,5 +13,5 @@ export const tell = (text: string): void => writeLine(STDERR, text);
 export async function tellDiagnostics(diagnostics: Diagnostics): Promise<void> {
   const list = diagnostics.list();
   if (list.length > 0)
-    tell(`${renderPretty(list, paintFor(await isTerminal(STDERR)))}\n\n${summarize(list, diagnostics.omitted)}`);
+    tell(`${renderPretty(list, paintFor(isTerminal(STDERR)))}\n\n${summarize(list, diagnostics.omitted)}`);
 }

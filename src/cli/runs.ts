@@ -34,7 +34,7 @@ async function summarize(runsDir: string, id: string): Promise<RunSummary> {
   try {
     const history = readHistory(folder);
     const { header, end } = history;
-    const status = (await isLocked(folder)) ? "running" : (end?.status ?? "interrupted");
+    const status = isLocked(folder) ? "running" : (end?.status ?? "interrupted");
     const hasEnded = status === end?.status;
     return {
       run_id: id,

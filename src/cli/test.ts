@@ -31,7 +31,7 @@ export async function test(file: string, options: TestOptions): Promise<number> 
   const paths = options.fixture?.flatMap(fixturesAt) ?? fixturesBeside(workflowOfFolder(file) ?? file);
   const outline = await workflow.outline();
   const coverage = outline && new Coverage(outline);
-  const paint = paintFor(await isTerminal(STDOUT));
+  const paint = paintFor(isTerminal(STDOUT));
 
   const reports = [];
   for (const path of paths) {

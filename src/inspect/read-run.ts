@@ -41,7 +41,7 @@ export interface Run extends Body {
 export async function readRun(runsDir: string, id: string): Promise<Run> {
   const folder = existingRunFolder(runsDir, id);
   // Asked first, so that a run which ends meanwhile is not taken for one that crashed.
-  const isHeld = await isLocked(folder);
+  const isHeld = isLocked(folder);
   const [history, chronicle] = [new History(), new Chronicle()];
   const damage = refusalOf(() =>
     decodeJournal(readFileSync(journalFile(folder)), journalFile(folder), (record) => {

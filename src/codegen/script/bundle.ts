@@ -20,7 +20,6 @@ export const VALIDATORS_MODULE = "wfc:validators";
  */
 const WRAPPER = {
   format: "iife",
-  globalName: "wfcScript",
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "wfcScriptUrl" },
   banner: {
@@ -28,7 +27,7 @@ const WRAPPER = {
       "#!/usr/bin/env node",
       BANNER,
       'import { createRequire as wfcCreateRequire } from "node:module";',
-      "const wfcScriptUrl = import.meta.url, require = wfcCreateRequire(wfcScriptUrl);",
+      "const wfcScriptUrl = import.meta.url, require = wfcCreateRequire(wfcScriptUrl), wfcScript = {};",
     ].join("\n"),
   },
 } satisfies BuildOptions;
@@ -57,13 +56,15 @@ export async function bundleScript(
     },
   };
   const index = inPackage("dist", "runtime-lib", "index.js");
-  const exported = (hosting ? ["run", "controls"] : ["run"]).map((name) => `export const ${name} = wfcScript.${name};`);
+  const exported = hosting ? ["run", "controls"] : ["run"];
   const form: BuildOptions = runtime
     ? aroundModule(runtime)
-    : { ...COMMON, ...WRAPPER, footer: { js: exported.join("\n") } };
+    : { ...COMMON, ...WRAPPER, footer: { js: `export const { ${exported.join(", ")} } = wfcScript;` } };
+  // Handing them out this way spares the script esbuild's helpers for a module's exports.
+  const contents = runtime ? program : `${program}\nObject.assign(wfcScript, { ${exported.join(", ")} });`;
   return licensedBundle({
     ...form,
-    stdin: { contents: program, loader: "ts", resolveDir: root },
+    stdin: { contents, loader: "ts", resolveDir: root },
     alias: { ...form.alias, [RUNTIME_MODULE]: index },
     plugins: [
       validatorsModule,
