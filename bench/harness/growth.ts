@@ -4,7 +4,7 @@ import { EMPTY_NODE, type Point, reference } from "./row.js";
 /** A unit of input may cost this much more at the larger size before it is flagged. */
 const TOLERANCE = 1.25;
 
-/** Smaller differences are noise: a share of the fixed cost, or one step of V8's heap. */
+/** The smaller size may seem this much too cheap by chance: a share of the fixed cost, or one step of V8's heap. */
 const NOISE = { ms: (fixed: number) => fixed / 10, mb: () => 16 };
 
 /**
@@ -17,8 +17,8 @@ export function excessGrowth(point: Point, row: Point[], what: "ms" | "mb"): num
   if (!smaller) return undefined;
   const base = row[index - 2] ?? { size: 0, work: reference(point, EMPTY_NODE) };
   const fixed = base.work[what] ?? Number.NaN;
-  const unitCost = ({ size, work }: Point) =>
-    Math.max((work[what] ?? Number.NaN) - fixed, NOISE[what](fixed)) / (size - base.size);
-  const growth = unitCost(point) / unitCost(smaller);
+  const unitCost = ({ size, work }: Point, allowance = 0) =>
+    (Math.max((work[what] ?? Number.NaN) - fixed, 0) + allowance) / (size - base.size);
+  const growth = unitCost(point) / unitCost(smaller, NOISE[what](fixed));
   return growth > TOLERANCE ? growth : undefined;
 }
