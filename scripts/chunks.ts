@@ -48,8 +48,12 @@ export async function writeChunks(): Promise<void> {
     outExtension: { ".js": CHUNK_EXTENSION },
     write: false,
     external: ["esbuild"],
-    // Its UMD build hides its imports from a bundler.
-    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    alias: {
+      // Its UMD build hides its imports from a bundler.
+      "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+      // Its build for Node asks the environment, at every token, whether to log it.
+      yaml: "./node_modules/yaml/browser/index.js",
+    },
     legalComments: "external",
     define: { "import.meta.url": "loaderUrl" },
     plugins: [substitutions],

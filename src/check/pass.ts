@@ -41,6 +41,7 @@ export function runPass(
     place: { group: undefined, index: workflow.steps.length },
     context: ALWAYS_HOLDS,
     variables: {},
+    hasFailed: undefined,
   };
   const succeeded = checkSequence(start, workflow.steps, undefined);
   checkOutput({ ...start, context: succeeded });

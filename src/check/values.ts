@@ -4,7 +4,17 @@ import type { Step } from "../ir/workflow.js";
 import { ALWAYS_HOLDS, type Condition, NEVER_HOLDS } from "./conditions.js";
 import type { Gap, Scope, Value } from "./scope.js";
 
-export const sure = (type: Type, key: string): Value => ({ type, key, present: ALWAYS_HOLDS, gaps: [] });
+/** Every field is there from the start, since V8 is slow to copy an object into one of another shape. */
+export const sure = (type: Type, key: string): Value => ({
+  type,
+  key,
+  present: ALWAYS_HOLDS,
+  gaps: [],
+  unchecked: undefined,
+  isCount: undefined,
+  truthy: undefined,
+  equals: undefined,
+});
 
 /** For something that has been reported already. */
 export const UNKNOWN: Value = sure(ANY, "?");
@@ -37,7 +47,7 @@ export function partOf(scope: Scope, whole: Value, expression: Expression, key: 
   const { conditions } = scope.pass;
   const isNullable = membersOf(field.type).some(isNull);
   const { unchecked } = whole;
-  const value = { type: without(field.type, isNull), key, present: whole.present, gaps: whole.gaps, unchecked };
+  const value = { ...sure(without(field.type, isNull), key), present: whole.present, gaps: whole.gaps, unchecked };
   if (!field.optional && !isNullable && !unchecked && field.type.kind !== "any") return value;
   const exists = conditions.atom(`has ${key}`);
   value.present = conditions.and(whole.present, exists);

@@ -8,8 +8,12 @@ export const topLevelSteps = (workflow: Workflow): Step[] => [
 ];
 
 /** The steps and all steps in them, in the order of the file. Called workflows are not entered. */
-export function withDescendants(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => ("steps" in step ? [step, ...withDescendants(step.steps)] : step));
+export function withDescendants(steps: readonly Step[], found: Step[] = []): Step[] {
+  for (const step of steps) {
+    found.push(step);
+    if ("steps" in step) withDescendants(step.steps, found);
+  }
+  return found;
 }
 
 export const allSteps = (workflow: Workflow): Step[] => withDescendants(topLevelSteps(workflow));

@@ -1,4 +1,4 @@
-import { isAlias, isCollection, isMap, isScalar, isSeq, parseDocument, visit, type Node as YamlNode } from "yaml";
+import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, type Node as YamlNode } from "yaml";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
@@ -29,12 +29,12 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
     if (depth > LIMITS.nesting) throw new LimitExceeded(`more than ${LIMITS.nesting} levels of nesting`);
     if (inAlias && ++aliased > LIMITS.expandedValues)
       throw new LimitExceeded(`aliases that expand to more than ${LIMITS.expandedValues} values`);
-    const [start, end] = (isAlias(node) || isScalar(node) || isSeq(node) || isMap(node) ? node.range : undefined) ?? [
-      near,
-      near,
-    ];
+    const [start, end] = (isNode(node) ? node.range : undefined) ?? [near, near];
     const span = region.span(start, end);
     const child = (inner: unknown) => convert(inner, start, depth + 1, inAlias);
+    // An alias means the last anchor of its name before it, and the file is gone through in order.
+    if (!inAlias && isAlias(node)) targets.set(node, anchors.get(node.source));
+    else if (!inAlias && isNode(node) && node.anchor) anchors.set(node.anchor, node);
     if (isAlias(node)) {
       const target = targets.get(node);
       if (target) return convert(target, start, depth + 1, true);
@@ -70,13 +70,6 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
   }
 
   try {
-    visit(document, {
-      Node(_, node, path) {
-        if (path.length > LIMITS.nesting * 2) throw new LimitExceeded(`more than ${LIMITS.nesting} levels of nesting`);
-        if (isAlias(node)) targets.set(node, anchors.get(node.source));
-        else if (node.anchor) anchors.set(node.anchor, node);
-      },
-    });
     return convert(document.contents, 0, 0, false);
   } catch (thrown) {
     if (!(thrown instanceof LimitExceeded)) throw thrown;
