@@ -1,5 +1,6 @@
 // What an editor asks about. Whoever looks a name up says here where it stands, and which names it could have been.
 import type { Expression } from "../ir/expressions.js";
+import { formatType } from "../ir/format-type.js";
 import { type Schema, spanOfField } from "../ir/schema.js";
 import type { Name, Source, Span } from "../ir/source.js";
 import type { Type } from "../ir/types.js";
@@ -35,6 +36,8 @@ export class Mentions {
   readonly constants = new Map<Source, Map<string, Span>>();
   /** Expressions that are in no step yet, by their workflow's file. They are taken to stand after the last step. */
   readonly looseReads = new Map<Source, Expression[]>();
+  /** The tools that are not built in. Linking finds them, after the frontend has mentioned their names. */
+  ownTools: () => Meaning[] = () => [];
 
   add(name: Name, meanings: Mention["meanings"], { isMember = false } = {}): void {
     this.all.push({ name, meanings, isMember });
@@ -60,6 +63,11 @@ function narrowed(mention: Mention): Mention | undefined {
 }
 
 export const words = (names: Iterable<string>): Meaning[] => Array.from(names, (name) => ({ name, kind: "word" }));
+
+export function toolNamed(name: string, input?: Type, output?: Type, description?: string): Meaning {
+  const takes = input ? `Takes \`${formatType(input)}\`.` : "Takes anything.";
+  return { name, kind: "tool", type: output, about: [description, takes].filter(Boolean).join("\n\n") };
+}
 
 export const stepNamed = ({ text, span }: Name, isOutOfPlace = false): Meaning => ({
   name: text,

@@ -7,6 +7,7 @@ import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
 import { TOOLS } from "../builtins/tools.js";
 import { suggest } from "../diagnostics/define.js";
+import { type Meaning, toolNamed } from "../diagnostics/mentions.js";
 import type { Loader } from "../frontends/loader.js";
 import type { Certainty, ToolBinding, ToolOrigin } from "../ir/extensions.js";
 import { allSteps, withCallees } from "../ir/walk.js";
@@ -46,6 +47,8 @@ export async function link(root: Workflow, runtime: string | undefined, loader: 
       ];
       return found;
     };
+    const { mentions } = loader.diagnostics;
+    if (mentions && workflow === root) mentions.ownTools = () => ownTools(entries(), offer?.tools ?? NOTHING);
     for (const step of allSteps(workflow)) {
       if (step.kind === "tool")
         step.tool = { ...step.tool, binding: bindTool(step, { workflow, loader, offer, entries }) };
@@ -56,6 +59,15 @@ export async function link(root: Workflow, runtime: string | undefined, loader: 
       if (mayFallBack && !root.runtime?.providers.includes(text)) root.runtime?.providers.push(text);
     }
   }
+}
+
+/** For an editor. A module's tool that only takes the place of a built-in one keeps that one's types. */
+function ownTools(entries: Entries[], { known }: Names): Meaning[] {
+  const offered = [...known.keys()].filter((name) => !name.endsWith("*") && !TOOLS.has(name));
+  return Array.from(new Set([...offered, ...entries.flatMap((some) => [...some.keys()])]), (name) => {
+    const entry = mergedEntry(name, entries);
+    return toolNamed(name, entry?.shape("input")?.type, entry?.shape("output")?.type, entry?.description);
+  });
 }
 
 function bindProvider(step: StepOf<"llm">, { known, isOpen }: Names, { diagnostics }: Loader): void {

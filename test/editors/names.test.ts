@@ -237,3 +237,23 @@ test("a block's reads are those of the open workflow that uses it", async () => 
   const position = await typeUpTo(editor, "blocks.md", FILES["blocks.md"].replace("ls", "echo {{ inputs.‸"));
   expect((await editor.completions("blocks.md", position)).map(({ label }) => label)).toEqual(["base", "repo"]);
 });
+
+test("the tools of a runtime module, a registry and a synced server are offered, and none is run", async () => {
+  const entry = (name: string) => ({ name, description: "Charges a card.", inputSchema: { amount: "number" } });
+  const files = {
+    "runtime.js":
+      'throw new Error("run");\nexport default { tools: { "own.ping": async () => ({}), "any.*": async () => 1 } };',
+    "registry/tools/shop.json": JSON.stringify(entry("shop.charge")),
+    "skill.tools.json": JSON.stringify({ tools: [{ name: "mcp.docs.search" }] }),
+  };
+  const { editor } = await editing(files, "--runtime", "runtime.js");
+  const at = (tool: string) => typeUpTo(editor, "skill.md", skill("", `step a type=tool {\n  tool: ${tool}\n}`));
+  const labels = (await editor.completions("skill.md", await at("‸"))).map(({ label }) => label);
+  expect(labels).toEqual(expect.arrayContaining(["own.ping", "shop.charge", "mcp.docs.search", "git.log"]));
+  expect(labels).not.toContain("any.*");
+  expect(await editor.hover("skill.md", await at("shop.ch‸arge"))).toContain(
+    "Charges a card.\n\nTakes `{ amount: number }`",
+  );
+  await at("own.pin‸");
+  expect((await editor.diagnostics("skill.md"))[0]?.message).toContain("own.ping");
+});

@@ -2,11 +2,14 @@ import { onTestFinished } from "vitest";
 import type { Position } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { Editor } from "../support/editor.js";
-import { Project } from "../support/project.js";
+import { Project, WFC } from "../support/project.js";
 
-export async function editing(files: Record<string, string> = {}): Promise<{ project: Project; editor: Editor }> {
+export async function editing(
+  files: Record<string, string> = {},
+  ...flags: string[]
+): Promise<{ project: Project; editor: Editor }> {
   const project = new Project(files);
-  const editor = new Editor(project.dir, project.env);
+  const editor = new Editor(project.dir, project.env, WFC, flags);
   onTestFinished(() => void editor.server.kill("SIGKILL"));
   return { project, editor: await editor.start() };
 }

@@ -38,8 +38,9 @@ export class Editor {
     private readonly cwd: string,
     env: Record<string, string>,
     wfc = WFC,
+    flags: string[] = [],
   ) {
-    const args = [wfc, "lsp", "--stdio", `--clientProcessId=${process.pid}`];
+    const args = [wfc, "lsp", "--stdio", `--clientProcessId=${process.pid}`, ...flags];
     this.server = spawn(process.execPath, args, { cwd, env, stdio: ["pipe", "pipe", "inherit"] });
     this.connection = createProtocolConnection(this.server.stdout, this.server.stdin);
     this.connection.onNotification(PublishDiagnosticsNotification.type, (params) => {

@@ -1,9 +1,8 @@
 // Tells an editor about the names that stand as values of a declaration's keys.
 
 import { TOOLS } from "../../builtins/tools.js";
-import { type Meaning, type Mentions, stepNamed, words } from "../../diagnostics/mentions.js";
+import { type Meaning, type Mentions, stepNamed, toolNamed, words } from "../../diagnostics/mentions.js";
 import type { Expression } from "../../ir/expressions.js";
-import { formatType } from "../../ir/format-type.js";
 import { mentionValues } from "../shared/mention-values.js";
 import { toJson } from "../shared/tree.js";
 import type { ParsedFile, Placed } from "./file.js";
@@ -21,7 +20,7 @@ export function mentionReferences(mentions: Mentions, { declarations, blocks }: 
       ...Object.fromEntries(["next", "fallback", "then", "else"].map((key) => [key, targets])),
       needs: others,
       steps: others,
-      tool: tools,
+      tool: () => [...mentions.ownTools(), ...builtInTools()],
       block: () => Array.from(blocks, ([name, block]) => ({ name, kind: "block", declaredAt: block.name.span })),
       docs: () =>
         Array.from(own.guidance, ([name, { text, span }]) => ({ name, kind: "block", about: text, declaredAt: span })),
@@ -46,10 +45,4 @@ export function readsOfUnusedBlocks({ declarations, blocks }: ParsedFile, values
   return [...blocks].flatMap(([name, block]) => (used.has(name) ? [] : readsOf(block, values)));
 }
 
-const tools = (): Meaning[] =>
-  Array.from(TOOLS, ([name, { input, output }]) => ({
-    name,
-    kind: "tool",
-    type: output,
-    about: input ? `Takes \`${formatType(input)}\`.` : "Takes anything.",
-  }));
+const builtInTools = () => Array.from(TOOLS, ([name, { input, output }]) => toolNamed(name, input, output));
