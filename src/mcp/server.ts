@@ -14,7 +14,12 @@ import { generalTools, type ServedTool, type Settings, skillTools } from "./tool
 /** Resolves when the client has gone or `signal` is aborted, and every run has stopped. */
 export async function serve(settings: Settings, signal: AbortSignal): Promise<void> {
   const general = generalTools(settings);
-  const allTools = () => [...general, ...skillTools(settings, general)];
+  // Reading every skill takes long, so a call goes by the last reading, until a skill changes or the name is not in it.
+  let known = general;
+  const readTools = () => {
+    known = [...general, ...skillTools(settings, general)];
+    return known;
+  };
   const calls = new Set<Promise<unknown>>();
   const warn = (error: unknown) => writeLine(STDERR, `wfc mcp: ${messageOf(error)}`);
   // The high-level server takes schemas only as Zod, and a skill's are JSON Schema.
@@ -27,12 +32,12 @@ export async function serve(settings: Settings, signal: AbortSignal): Promise<vo
   );
   server.onerror = warn;
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: allTools().map(({ definition }) => definition) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: readTools().map(({ definition }) => definition) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
     const isNamed = ({ definition }: ServedTool) => definition.name === params.name;
-    const tool = general.find(isNamed) ?? allTools().find(isNamed);
+    const tool = known.find(isNamed) ?? readTools().find(isNamed);
     if (!tool) {
-      const names = allTools().map(({ definition }) => definition.name);
+      const names = known.map(({ definition }) => definition.name);
       throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}. ${suggest(params.name, names)}`);
     }
     const progressToken = params._meta?.progressToken;
@@ -57,7 +62,10 @@ export async function serve(settings: Settings, signal: AbortSignal): Promise<vo
     if (signal.aborted) end(undefined);
   });
   await watchFiles(new Globs([SKILLS_FOLDER]), [], {
-    changed: () => server.getClientVersion() && server.sendToolListChanged().catch(warn),
+    changed() {
+      known = general;
+      if (server.getClientVersion()) server.sendToolListChanged().catch(warn);
+    },
     failed: warn,
   });
   await server.connect(new StdioServerTransport());

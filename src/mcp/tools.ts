@@ -108,11 +108,7 @@ export function skillTools(settings: Settings, others: ServedTool[]): ServedTool
     taken.add(name);
     return {
       definition: describeSkill(name, skill),
-      async call(inputs, call) {
-        const args = { skill_path: skill.path, inputs };
-        // What has just been read without a problem is in the project, with all that it includes.
-        return start(skill.workflow ? args : await withVettedPath(args), settings, call);
-      },
+      call: async (inputs, call) => start(await withVettedPath({ skill_path: skill.path, inputs }), settings, call),
     };
   });
 }
