@@ -82,7 +82,11 @@ export async function checkFile(
   };
 }
 
-async function checkForBuild(path: string, { runtime, readFile, hosting }: BuildFileOptions): Promise<Buildable> {
+/** Checks, and also finds what would keep a right workflow from being built. */
+export async function checkForBuild(
+  path: string,
+  { runtime, readFile, hosting }: BuildFileOptions,
+): Promise<Buildable> {
   if (isCodeFile(path)) {
     const compiled = await compileCode(path, readFile, { isBuilding: true });
     if (compiled.subject && runtime !== undefined) {
@@ -96,8 +100,8 @@ async function checkForBuild(path: string, { runtime, readFile, hosting }: Build
   const checked = await checkFile(path, { runtime, readFile });
   const { typed, diagnostics } = checked;
   if (!typed) return checked;
-  // A test and a dry run call no tool or model, and so need the code of none.
-  if (hosting !== "test" && hosting !== "rehearse") checkBuildable(typed.workflow, diagnostics);
+  // The other hosts call no tool or model, or only some, and so do not need the code of all.
+  if (hosting === undefined || hosting === "run") checkBuildable(typed.workflow, diagnostics);
   return { ...checked, subject: { ...typed, start: startOf(typed.workflow.span.source) } };
 }
 

@@ -108,6 +108,8 @@ async function runCommandLine<Inputs, Outputs>(
     { ...options, signal: controller.signal },
     { ...audienceFor(invocation), host, command: command + runsDir, opened },
   );
+  // `conclude` is code of another bundle, which does not know of the lines that wait here.
+  flushLog();
   const verdict = conclude?.(result, options);
   if (verdict !== undefined) return verdict;
 

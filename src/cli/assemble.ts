@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { printable } from "../../runtime-lib/progress/format.js";
 import type { Launch } from "../../runtime-lib/script/main.js";
+import { checkStepsBuildable } from "../codegen/buildable.js";
 import type { CompileOptions } from "../compile.js";
+import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
 import { Assembly } from "../hosts/assemble/host.js";
 import type { Outline, Place } from "../hosts/outline.js";
 import { realPath } from "../real-path.js";
-import { commandLine, openWorkflow } from "./open-workflow.js";
-import { EXIT, tell, UsageError } from "./output.js";
+import { commandLine, openWorkflow, showHelp } from "./open-workflow.js";
+import { asksForHelp, EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
 
 export interface AssembleOptions extends CompileOptions {
@@ -21,7 +23,8 @@ const ASSEMBLIES_FOLDER = join(".wfc", "assemblies");
 
 export async function assemble(file: string, args: string[], options: AssembleOptions): Promise<number> {
   const { runtime, step, output, format } = options;
-  const workflow = await openWorkflow(file, { runtime });
+  if (asksForHelp(args)) return showHelp("assemble", file, { runtime, hosting: "assemble" });
+  const workflow = await openWorkflow(file, { runtime, hosting: "assemble" });
   if (!workflow) return EXIT.failure;
   const outline = await workflow.outline();
   if (!outline) throw new UsageError(`${file} is a program, whose steps are not known before it has run them.`);
@@ -29,6 +32,10 @@ export async function assemble(file: string, args: string[], options: AssembleOp
     throw new UsageError(`${output} is part of the workflow. Choose another output.`);
   const place = targetOf(step, outline);
   const host = new Assembly(outline, place, step ?? "", workflow.controls.errors);
+  const diagnostics = new Diagnostics();
+  checkStepsBuildable(host.workingSteps, diagnostics);
+  await tellDiagnostics(diagnostics);
+  if (diagnostics.hasErrors) return EXIT.failure;
 
   const launch: Launch = {
     args: ["--runs-dir", ASSEMBLIES_FOLDER, ...args],
@@ -43,12 +50,19 @@ export async function assemble(file: string, args: string[], options: AssembleOp
       }
       const context = contextOf(place.step, found.path, found.inputs);
       const text =
-        format === "json" ? JSON.stringify({ ...context, run_id, ran }, null, 2) : contextAsMarkdown(context);
+        format === "json"
+          ? JSON.stringify({ ...context, run_id, ran, notes: notesOn(ran) }, null, 2)
+          : contextAsMarkdown(context);
       return deliver(text, output);
     },
   };
   return workflow.controls.main(launch, host.narrow);
 }
+
+const notesOn = (ran: Assembly["ran"]) =>
+  ran.flatMap(({ path, kind }) =>
+    kind === "llm" || kind === "agent" ? `The step ${path} ran, and spent tokens.` : [],
+  );
 
 function targetOf(key: string | undefined, outline: Outline): Place {
   const names = (places: Place[]) => places.map(({ name }) => name).join(", ");

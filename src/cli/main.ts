@@ -11,17 +11,18 @@ import { tools } from "./commands/tools.js";
 import { trying } from "./commands/trying.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
-// biome-ignore format: one a line
-const COMMANDS = [
-  starting,
-  compiling,
-  running,
-  trying,
-  inspecting,
-  tools,
-  editing,
-  serving,
-];
+/** By their headings in `wfc --help`. */
+const COMMANDS = {
+  "Write:": [starting, tools, editing],
+  "Compile:": [compiling],
+  "Try:": [trying],
+  "Run:": [running, serving],
+  "Inspect:": [inspecting],
+};
+
+const FIRST_STEPS = `
+Start with \`wfc init\`, or with \`wfc check FILE\` on a workflow that you have.
+\`wfc COMMAND --help\` shows a command's options.`;
 
 /** Runs the command line, and gives the exit code. Each command's code is loaded only when it is called. */
 export async function main(args: string[]): Promise<number> {
@@ -37,9 +38,16 @@ export async function main(args: string[]): Promise<number> {
     throw new CommanderError(0, "commander.version", "");
   });
 
-  for (const declare of COMMANDS) declare(wfc, finish);
-  // A `--version` after a command is the workflow's. Set last, so that the commands do not inherit it.
-  wfc.enablePositionalOptions();
+  for (const [heading, declarations] of Object.entries(COMMANDS))
+    for (const declare of declarations) declare(wfc.commandsGroup(heading), finish);
+  // Set last, so that the commands do not inherit these. A `--version` after a command is the workflow's.
+  wfc
+    .enablePositionalOptions()
+    .configureHelp({
+      subcommandTerm: (command) => command.name(),
+      visibleCommands: ({ commands }) => [...commands],
+    })
+    .addHelpText("after", FIRST_STEPS);
 
   try {
     await wfc.parseAsync(args, { from: "user" });

@@ -3,7 +3,7 @@ import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { type CacheOptions, cachedScript, openScript } from "../cache/scripts.js";
 import type { Checked } from "../compile.js";
 import type { Outline } from "../hosts/outline.js";
-import { tellDiagnostics } from "./output.js";
+import { EXIT, tellDiagnostics } from "./output.js";
 
 export interface OpenWorkflow {
   controls: Controls;
@@ -23,6 +23,13 @@ export async function openWorkflow(file: string, options: CacheOptions): Promise
       return typed && new (await import("../hosts/outline.js")).Outline(typed);
     },
   };
+}
+
+/** The workflow's inputs and the script's flags, for a command that takes them. */
+export async function showHelp(name: string, file: string, options: CacheOptions): Promise<number> {
+  const workflow = await openWorkflow(file, options);
+  const command = commandLine(name, file, { runtime: options.runtime });
+  return workflow ? workflow.controls.main({ args: ["--help"], command }) : EXIT.failure;
 }
 
 /** The start of the command that a script's messages tell the user to type. */

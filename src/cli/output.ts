@@ -15,3 +15,6 @@ export async function tellDiagnostics(diagnostics: Diagnostics): Promise<void> {
   if (list.length > 0)
     tell(`${renderPretty(list, paintFor(isTerminal(STDERR)))}\n\n${summarize(list, diagnostics.omitted)}`);
 }
+
+/** Of the flags after a workflow's file. A script never takes `--help` for a value, but it would take `-h`. */
+export const asksForHelp = (flags: string[]): boolean => flags.includes("--help") || flags[0] === "-h";

@@ -42,7 +42,8 @@ export async function test(file: string, options: TestOptions): Promise<number> 
     const verdict = fixture ? await runFixture(fixture, bench) : UNREADABLE;
     reports.push({ fixture: path, pass: hasPassed(verdict), ...verdict });
     const name = runsDir !== undefined && verdict.result ? `${path}  ${verdict.result.run_id}` : path;
-    if (!json) print(verdictAsText(name, verdict, paint, { showsCalls: verbose }));
+    if (!json)
+      print(verdictAsText(name, verdict, paint, { showsCalls: verbose || paths.length === 1, showsAll: verbose }));
   }
 
   const failed = reports.filter(({ pass }) => !pass).length;

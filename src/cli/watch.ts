@@ -15,8 +15,8 @@ import { footprintOf } from "../watch/footprint.js";
 import { Globs } from "../watch/globs.js";
 import { readSchedule } from "../watch/schedule.js";
 import { Watcher } from "../watch/watcher.js";
-import { openWorkflow } from "./open-workflow.js";
-import { EXIT, tell, UsageError } from "./output.js";
+import { openWorkflow, showHelp } from "./open-workflow.js";
+import { asksForHelp, EXIT, tell, UsageError } from "./output.js";
 import { abortOnSignals, exitCodeOfSignal } from "./signals.js";
 
 const MOST_NAMED = 3;
@@ -31,6 +31,7 @@ export interface WatchOptions extends CompileOptions {
 
 export async function watch(file: string, args: string[], options: WatchOptions): Promise<number> {
   const { cron, timezone, onChange, writes, runtime } = options;
+  if (asksForHelp(args)) return showHelp("watch", file, { runtime });
   assertTriggers(options);
   const schedule = cron === undefined ? undefined : readSchedule(cron, timezone);
   if (typeof schedule === "string") throw new UsageError(printable(schedule));

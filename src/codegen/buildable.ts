@@ -3,12 +3,16 @@ import { TOOLS } from "../builtins/tools.js";
 import { listOf } from "../diagnostics/define.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { allSteps, withCallees } from "../ir/walk.js";
-import type { Workflow } from "../ir/workflow.js";
+import type { Step, Workflow } from "../ir/workflow.js";
 
 /** Reports what a right workflow may use, but nothing at hand has the code for. */
 export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): void {
+  checkStepsBuildable(withCallees(workflow).flatMap(allSteps), diagnostics);
+}
+
+export function checkStepsBuildable(steps: Step[], diagnostics: Diagnostics): void {
   const builtIn = [...PROVIDERS.keys(), DEFAULT_PROVIDER];
-  for (const step of withCallees(workflow).flatMap(allSteps)) {
+  for (const step of steps) {
     if (step.kind === "tool" && !TOOLS.has(step.tool.text) && (step.tool.binding?.origin.kind ?? "none") === "none") {
       const { text, span } = step.tool;
       const key = { mcp: "mcp_servers", composio: "composio" }[text.split(".")[0] ?? ""];

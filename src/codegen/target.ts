@@ -7,8 +7,11 @@ import type { AuthoredProgram, OutputFile } from "./generate.js";
 /** A workflow without errors: its IR, or else the code that it is written as. `start` is the top of its file. */
 export type Subject = { start: Span } & ({ workflow: Workflow; analyses: Analyses } | { authored: AuthoredProgram });
 
-/** What `wfc` itself builds a script for: to `run` it, to `test` it with mocks, or to `rehearse` it with values that are not known yet. */
-export type Hosting = "run" | "test" | "rehearse";
+/**
+ * What `wfc` itself builds a script for: to `run` it, to `assemble` one step's context, to `test` it with mocks,
+ * or to `rehearse` it with values that are not known yet.
+ */
+export type Hosting = "run" | "assemble" | "test" | "rehearse";
 
 export interface TargetOptions {
   /** The script then exports its `controls`. */

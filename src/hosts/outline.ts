@@ -59,3 +59,6 @@ export class Outline {
 export function lineageOf(place: Place | undefined): Place[] {
   return place ? [place, ...lineageOf(place.parent)] : [];
 }
+
+export const isCleanup = ({ step, workflow }: Place): boolean =>
+  workflow.cleanups.some((cleanup) => cleanup.step === step);

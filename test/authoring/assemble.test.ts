@@ -47,7 +47,8 @@ test("the context holds the docs, the prompt, the input and the schema, and noth
     "
   `);
   expect([requests.length, project.exists("log"), project.exists("hook")]).toEqual([1, false, false]);
-  const { ran } = outputsOf(await assemble("--step", "draft", "--format", "json"));
+  const { ran, notes } = outputsOf(await assemble("--step", "draft", "--format", "json"));
+  expect(notes).toEqual(["The step first ran, and spent tokens."]);
   expect(ran).toEqual([
     { path: "diff", kind: "shell" },
     { path: "first", kind: "llm" },
@@ -99,4 +100,21 @@ test.for([
   const { project, assemble } = await projectOf(log("before") + ask("draft", "Write"));
   expect(exits(2, await assemble(...flags)).stderr).toContain(cause);
   expect(project.exists("log")).toBe(false);
+});
+
+test("only the steps before the target need their code", async () => {
+  const own = "llm: { provider: ours, model: m }";
+  const charge = "step charge type=tool {\n  tool: shop.charge\n  out: { id: string }\n}\n";
+  const { project, assemble } = await projectOf(log("before") + ask("draft", "Go", own) + charge + ask("last", "End"));
+  expect(exits(1, await assemble("--step", "last")).stderr).toContain("cannot build the tool `shop.charge`");
+  expect(project.exists("log")).toBe(false);
+  const { stdout, stderr } = exits(0, await assemble("--step", "draft"));
+  expect(stdout).toContain("## Your task\n\nGo");
+  expect(stderr).toMatch(/✓ before .*\nDone /);
+});
+
+test("a clean-up's agent is not needed where no step could fail before the target", async () => {
+  const tidy = "step tidy type=agent run_on=always {\n  cli: codex\n  prompt: Tidy up.\n}\n";
+  const { assemble } = await projectOf(ask("draft", "Go") + tidy);
+  exits(0, await assemble("--step", "draft"));
 });

@@ -108,3 +108,18 @@ test.for([
   expect(outputs).not.toEqual([]);
   expect(fs.readdirSync(project.dir, { recursive: true })).toEqual(before);
 });
+
+test("a flow that is written as code has its calls listed, and is not even loaded", async () => {
+  const flow = `import { writeFileSync } from "node:fs";
+    import { flow } from "@relayflows/surface";
+    writeFileSync("loaded", "");
+    export default flow("count", async (f) => {
+      await f.run("touch ran");
+      f.done("success");
+    });`;
+  const project = new Project({ "count.flow.ts": flow });
+  expect(exits(0, await project.wfc("dryrun", "count.flow.ts")).stdout).toContain("line 5: run touch ran");
+  const { calls } = outputsOf(await project.wfc("dryrun", "count.flow.ts", "--json"));
+  expect(calls[0]).toEqual({ line: 5, verb: "run", subject: "touch ran" });
+  expect(fs.readdirSync(project.dir)).toEqual(["count.flow.ts"]);
+});

@@ -85,7 +85,39 @@ test("the script gets its flags, also those that wfc has too", async () => {
   expect(exits(0, await project.wfc("run", "skill.md", "--help")).stdout).toContain("Usage: wfc run skill.md [flags]");
   expect(exits(0, await project.wfc("run", "--help")).stdout).toContain("--record-fixture");
   expect(exits(2, await project.wfc("run", "skill.md", "--versoin", "1")).stderr).toContain("Did you mean --version?");
-  expect(exits(2, await project.wfc("run", "--input", "{}", "skill.md")).stderr).toContain("name the workflow first");
+  expect(outputsOf(await project.wfc("run", "--input", '{"version":"3"}', "skill.md"))).toEqual({ v: "3" });
+  expect(exits(2, await project.wfc("run", "--quiet", "skill.md", "--json")).stderr).toContain(
+    "name the workflow first",
+  );
+});
+
+test.for([
+  ["run", "--record-fixture"],
+  ["assemble", "--step"],
+  ["watch", "--cron"],
+])("with a file, the help of %s has the workflow's inputs and the command's own options", async ([command, own]) => {
+  const project = new Project({ "skill.md": skill("inputs:\n  who: string", log("never")) });
+  const { stdout } = exits(0, await project.wfc(command, "skill.md", "--help"));
+  expect(stdout).toMatch(new RegExp(`Usage: wfc ${command} skill.md.*--who <string>.*${own}`, "s"));
+});
+
+test("wfc's help has every command under a heading", async () => {
+  const project = new Project();
+  const { stdout } = exits(0, await project.wfc("--help"));
+  expect(stdout).toMatch(/Write:\n {2}init .*Try:\n {2}dryrun .*Run:\n {2}run /s);
+  expect(stdout).not.toContain("Commands:");
+  expect(exits(0, await project.wfc("help", "test")).stdout).toContain("Usage: wfc test [options] <file>");
+});
+
+test("a recording replaces a fixture and no other file, and is told of after the progress", async () => {
+  const project = new Project({ "skill.md": skill("", log("work")), "package.json": '{ "name": "app" }' });
+  const record = (path: string) => project.wfc("run", "skill.md", "--record-fixture", path);
+  for (const path of ["package.json", "skill.md"])
+    expect(exits(2, await record(path)).stderr).toContain("not a fixture");
+  expect(project.exists("log")).toBe(false);
+  exits(0, await record("case.json"));
+  expect(exits(0, await record("case.json")).stderr).toMatch(/\nDone .*\nRecorded case.json.\n$/);
+  expect(exits(0, await project.wfc("test", "--fixture", "case.json", "skill.md")).stdout).toContain("cli work {");
 });
 
 test("resume continues the latest run or a named one, and the hint is a wfc command", async () => {

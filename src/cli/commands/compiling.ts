@@ -33,7 +33,7 @@ export const compiling: Declare = (wfc, finish) => {
   wfc
     .command("check")
     .alias("validate")
-    .description("report every problem in workflows, and run nothing")
+    .description("report every problem in workflows (also: validate)")
     .argument("<paths...>", "workflows, or folders to search for them")
     .addOption(runtimeOption())
     .addOption(new Option("--format <format>", "how to report").choices(["pretty", "json", "github"]).default("pretty"))
@@ -44,7 +44,7 @@ export const compiling: Declare = (wfc, finish) => {
   const targets = Object.keys(WRITERS);
   wfc
     .command("import")
-    .description("convert a workflow to another format, or make one of a plain Markdown skill")
+    .description("convert a workflow to another format, or a plain skill to one")
     .argument("<file>", "the workflow")
     .addOption(new Option("--to <format>", "the format to write").choices(targets).default(targets[0]))
     .option("-o, --output <file>", "where to write it (default: stdout)")

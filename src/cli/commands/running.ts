@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { alignColumns } from "../columns.js";
+import { asksForHelp, print } from "../output.js";
 import type { RunCommandOptions } from "../run.js";
 import { type Declare, runtimeOption } from "./declare.js";
 
@@ -15,7 +18,16 @@ export function passingFlagsOn(command: Command, [subject, about] = ["<file>", "
     .hook("preAction", () => {
       const [first = ""] = command.args;
       if (first === "--help" || first === "-h") command.help();
-      if (first.startsWith("-")) command.error(`error: name the workflow first, before ${first}`);
+      if (!first.startsWith("-")) return;
+      // Only the script knows which flags take a value. If this guess is wrong, it refuses what is left of them.
+      const last = command.args.at(-1) ?? "";
+      if (!existsSync(last)) command.error(`error: name ${about} first, before ${first}`);
+      command.processedArgs = [last, command.args.slice(0, -1)];
+    })
+    .hook("postAction", () => {
+      if (!asksForHelp(command.processedArgs[1])) return;
+      const rows = command.options.map(({ flags, description }) => [`  ${flags}`, description]);
+      print(["", `Options of ${command.name()}:`, ...alignColumns(rows)].join("\n"));
     });
 }
 
@@ -26,7 +38,7 @@ export const running: Declare = (wfc, finish) => {
     finish(await (await import("../run.js")).run(file, flags, options));
 
   declare("run", "build a workflow into a cache, and run it").action(run);
-  declare("resume", "continue a workflow's latest run, or the one whose ID follows the file").action(
+  declare("resume", "continue a workflow's latest run, or the one whose ID follows").action(
     (file: string, flags: string[], options: RunCommandOptions) => run(file, ["--resume", ...flags], options),
   );
 };

@@ -9,19 +9,15 @@ import { passingFlagsOn, RECORD_OPTION } from "./running.js";
 const collect = (value: string, earlier: string[] | false | undefined) => [...(earlier || []), value];
 
 export const serving: Declare = (wfc, finish) => {
-  const watch = passingFlagsOn(wfc.command("watch").description("run a workflow on a schedule, or when files change"))
+  passingFlagsOn(wfc.command("watch").description("run a workflow on a schedule, or when files change"))
     .option("--cron <expression>", 'when to run, such as "0 9 * * 1-5"')
     .option("--timezone <zone>", "the time zone of --cron (default: this machine's)")
     .option("--on-change <glob>", "the files to watch; repeatable, and ! takes files out", collect)
     .option("--writes <glob>", "all that a run writes, so that other changes during a run start another", collect)
     .option("--no-writes", "a run writes none of the watched files")
-    .action(async (file: string, flags: string[], options: WatchOptions) => {
-      if (flags.includes("--help") || flags.includes("-h")) {
-        watch.outputHelp();
-        return finish(await (await import("../run.js")).run(file, ["--help"], options));
-      }
-      finish(await (await import("../watch.js")).watch(file, flags, options));
-    });
+    .action(async (file: string, flags: string[], options: WatchOptions) =>
+      finish(await (await import("../watch.js")).watch(file, flags, options)),
+    );
 
   const skills = wfc
     .command("skills")
@@ -40,7 +36,7 @@ export const serving: Declare = (wfc, finish) => {
 
   wfc
     .command("mcp")
-    .description("serve the project's workflows to an agent, as an MCP server on stdio")
+    .description("serve the project's workflows to an agent, over MCP on stdio")
     .option("--project <dir>", "the folder to work in, outside which no workflow is read", ".")
     .option("--runs-dir <dir>", "where runs are kept")
     .addOption(runtimeOption())

@@ -5,7 +5,7 @@ import { type Declare, runtimeOption } from "./declare.js";
 const WORKFLOW = "a workflow, to include the tools that were synced for it";
 
 export const tools: Declare = (wfc, finish) => {
-  const group = wfc.command("tools").description("list and inspect tools, and fetch the schemas of MCP servers");
+  const group = wfc.command("tools").description("list and inspect tools, and fetch MCP servers' schemas");
   group
     .command("list")
     .description("list the built-in tools, and those of the project's registry")

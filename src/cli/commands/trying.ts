@@ -11,23 +11,26 @@ export const trying: Declare = (wfc, finish) => {
       finish(await (await import("../dryrun.js")).dryrun(file, flags, options)),
   );
 
-  wfc
+  const test = wfc
     .command("test")
-    .description("run a workflow against fixtures, with mocks in place of its effects")
-    .argument("<file>", "the workflow")
+    .usage("[options] <file>")
+    .description("run a workflow against fixtures, with its effects mocked")
+    .argument("[file]", "the workflow")
     .option("--fixture <paths...>", "fixtures, or folders of them (default: NAME*.fixture.json beside the workflow)")
     .option("--allow-commands", "let commands that have no mock run")
     .addOption(runtimeOption())
     .option("--runs-dir <dir>", "keep the runs there, for `wfc inspect-run`")
     .option("--verbose", "show every call in full")
     .option("--json", "print JSON")
-    .action(async (file: string, options: TestOptions) =>
-      finish(await (await import("../test.js")).test(file, options)),
-    );
+    .action(async (named: string | undefined, options: TestOptions) => {
+      // `--fixture` takes all that follows it, a workflow at the end too.
+      const { fixture = [] } = options;
+      const file = named ?? (fixture.length > 1 ? fixture.pop() : undefined);
+      if (file === undefined) test.error("error: missing required argument 'file'");
+      else finish(await (await import("../test.js")).test(file, options));
+    });
 
-  passingFlagsOn(
-    wfc.command("assemble").description("run the steps before a model or agent step, and write its context"),
-  )
+  passingFlagsOn(wfc.command("assemble").description("run up to a model or agent step, and write its context"))
     .option("--step <path>", "the step")
     .option("-o, --output <file>", "where to write the context (default: stdout)")
     .addOption(new Option("--format <format>", "how to write it").choices(["markdown", "json"]).default("markdown"))

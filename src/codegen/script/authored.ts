@@ -21,6 +21,9 @@ export interface AuthoredProgram {
   types: string;
   /** What its code can be seen to call. */
   uses: Pick<Uses, "agents" | "commands">;
+  /** The calls in its own file, each with its first argument if that is a plain text, and their list for a person. */
+  calls: { line: number; verb: string; subject?: string }[];
+  plan: string;
 }
 
 /** `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for. */

@@ -5,7 +5,7 @@ import type { AnyWorkflow, Controls } from "../../../runtime-lib/script/controls
 import { mapStrings } from "../../../runtime-lib/values.js";
 import { agentOf } from "../../builtins/agent-steps.js";
 import type { Step } from "../../ir/workflow.js";
-import { lineageOf, type Outline, type Place } from "../outline.js";
+import { isCleanup, lineageOf, type Outline, type Place } from "../outline.js";
 
 export class Assembly implements Host {
   /** What the target would have been given, without secrets. */
@@ -24,11 +24,18 @@ export class Assembly implements Host {
     this.mayRun = placesBefore(target, outline, path.includes("["));
   }
 
+  /** Those that may do their work. The target does so only in the rounds before the one that is wanted. */
+  get workingSteps(): Step[] {
+    const places = [...this.mayRun].filter((place) => place !== this.target || this.path.includes("]/"));
+    const around = lineageOf(this.target.parent);
+    // A clean-up runs only if a step before the target fails.
+    const mayFail = places.some((place) => !around.includes(place) && !lineageOf(place).some(isCleanup));
+    return mayFail ? places.map(({ step }) => step) : [];
+  }
+
   /** The keys and agent CLIs of the target, and of what follows it, are not asked for. */
   narrow = ({ meta, body, facilities }: AnyWorkflow): AnyWorkflow => {
-    const steps = [...this.mayRun].flatMap((place) =>
-      place === this.target && !this.path.includes("]/") ? [] : place.step,
-    );
+    const steps = this.workingSteps;
     const providers = new Set(steps.map(providerOf));
     const hasAgents = steps.some(agentOf);
     return {

@@ -6,7 +6,7 @@ import type { RehearsalHost } from "../../../runtime-lib/rehearsal.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
 import { placeholderLabel } from "../../ir/placeholder-label.js";
 import { ANY } from "../../ir/types.js";
-import { nameOf, type Outline, type Place } from "../outline.js";
+import { isCleanup, nameOf, type Outline, type Place } from "../outline.js";
 import { harmless, onlyComputes } from "../simulation.js";
 import type { Choices } from "./choices.js";
 import type { Findings } from "./findings.js";
@@ -83,12 +83,12 @@ export class Pass implements RehearsalHost {
   }
 
   /** Only failures that lead to steps of their own are tried: those of a fallback, and the first for `run_on`. */
-  private isSupposedToFail({ name, step, workflow }: Place, { kind }: Action<unknown>): boolean {
+  private isSupposedToFail(place: Place, { kind }: Action<unknown>): boolean {
+    const { name, step, workflow } = place;
     const isWhole = !step.fanOut || kind === "each";
     if (step.fallback && step.fallback.to !== "fail") return isWhole && !this.choices.choose(`${name} succeeds`);
     const leadsToCleanup = !step.allowFailure && workflow.cleanups.some(({ on }) => on === "failure");
-    const isCleanup = workflow.cleanups.some((cleanup) => cleanup.step === step);
-    return leadsToCleanup && !isCleanup && !this.choices.choose(`${workflow.span.source.path} succeeds`);
+    return leadsToCleanup && !isCleanup(place) && !this.choices.choose(`${workflow.span.source.path} succeeds`);
   }
 
   private supposedFailure({ step }: Place): Error {

@@ -8,16 +8,26 @@ import { hasPassed, type Verdict } from "./run-fixture.js";
 const MOST_EDITS = 500;
 const CONTEXT_LINES = 3;
 const LONGEST_CALL = 200;
+const LAST_CALLS = 20;
 
-export function verdictAsText(name: string, verdict: Verdict, paint: Paint, { showsCalls = false } = {}): string {
+export interface Detail {
+  /** The calls of a fixture that passes too. */
+  showsCalls?: boolean;
+  /** Every call, and in full. */
+  showsAll?: boolean;
+}
+
+export function verdictAsText(name: string, verdict: Verdict, paint: Paint, { showsCalls, showsAll }: Detail): string {
   const { faults, mismatches, calls, result } = verdict;
   const passed = hasPassed(verdict);
   const isUnexpected = mismatches.some(({ at }) => at === "status");
   const { error, waiting = [] } = (isUnexpected && result) || {};
-  const traces = calls.map(({ section, path, given }) => {
+  const shown = showsAll ? calls : calls.slice(-LAST_CALLS);
+  const traces = shown.map(({ section, path, given }) => {
     const json = JSON.stringify(given) ?? "";
-    return `${section} ${path} ${showsCalls || json.length <= LONGEST_CALL ? json : `${json.slice(0, LONGEST_CALL)}…`}`;
+    return `${section} ${path} ${showsAll || json.length <= LONGEST_CALL ? json : `${json.slice(0, LONGEST_CALL)}…`}`;
   });
+  if (shown.length < calls.length) traces.unshift(`${calls.length - shown.length} earlier; --verbose shows them`);
   const details = [
     ...faults.map(printable),
     ...(error ? [printable(`${error.step ?? "The workflow"} failed: ${error.message}`)] : []),

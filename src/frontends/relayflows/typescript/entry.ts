@@ -71,14 +71,18 @@ export function programOf(root: Outline, code: string, priceOf: PriceOf): Author
     hasAgents && "runtime.carryChanges()",
   ].filter(Boolean);
   const programs = [...new Set(clis.map(({ cli, program }) => program ?? cli))];
+  const calls = callsOf(root);
+  const plan = planOf(calls);
 
   return {
+    calls,
+    plan,
     entry: `
       import * as runtime from ${json(RUNTIME)};
       const program = {
         root: ${emitFile(root)},
         kit: { ${[...parts, `prices: ${record(prices)}`].join(", ")} },
-        meta: ${json({ programs, plan: planOf(root), compiler: packageVersion() })},
+        meta: ${json({ programs, plan, compiler: packageVersion() })},
         asks: ${spells("human")},
         facilities: () => [${facilities.join(", ")}],
       };
@@ -103,11 +107,14 @@ function cliOf({ cli, usesDefaultCli }: SeenCall, { source, config }: Outline): 
   return usesDefaultCli ? config.cli : undefined;
 }
 
-function planOf({ source, calls }: Outline): string {
-  const lines = calls
+const callsOf = ({ source, calls }: Outline): AuthoredProgram["calls"] =>
+  calls
     .toSorted((a, b) => a.span.start - b.span.start)
-    .map(({ verb, span, subject }) =>
-      `  line ${positionOf(source, span.start).line}: ${verb} ${subject?.text.trim().split("\n")[0] ?? ""}`.trimEnd(),
-    );
+    .map(({ verb, span, subject }) => ({ line: positionOf(source, span.start).line, verb, subject: subject?.text }));
+
+function planOf(calls: AuthoredProgram["calls"]): string {
+  const lines = calls.map(({ line, verb, subject = "" }) =>
+    `  line ${line}: ${verb} ${subject.trim().split("\n")[0]}`.trimEnd(),
+  );
   return ["The flow's code decides which of these calls are made, and how often:", ...lines].join("\n");
 }
