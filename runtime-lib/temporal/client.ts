@@ -77,6 +77,8 @@ async function runRemotely(
       const result = revealed(await run.attend(next), payloads, settings);
       const answers: Request["answers"] = await ask(meta, result.waiting ?? [], audience, secrets, signal);
       if (!answers) {
+        if (result.status === "success" && !run.hasSeenWork)
+          audience.display?.print(`The run ${id} has already finished.`);
         // For telemetry, and for the report to a CI job.
         const isShared = existsSync(journalFile(folder));
         if (isShared)

@@ -13,6 +13,9 @@ import type { Recipe } from "./recipes.js";
 
 export const WORKFLOW_TYPE = "wfcRun";
 
+/** A local activity that does nothing. */
+export const REST = "rest";
+
 /** What the compiler knows of a program, and the host could not find out from it. */
 export interface Facts {
   /** Changes with the program and the runtime. */
@@ -111,6 +114,8 @@ export interface Order {
   };
   budgets: readonly Budget[];
   counted: boolean;
+  /** Its effect must not be repeated unasked, not even if Temporal hands the activity out again. */
+  isGuarded?: boolean;
   lines: number;
   steps: SentStep[];
   accounts: [account: string, spent: Usage, busyMs: number][];

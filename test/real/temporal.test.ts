@@ -1,3 +1,4 @@
+import { execa } from "execa";
 import { describe, expect, test, vi } from "vitest";
 import { agent, callsOf, HANG, standIn } from "../agents/stand-in.js";
 import { SERVER, toolStep } from "../extensions/stand-in-server.js";
@@ -5,6 +6,7 @@ import { OPENAI, serveModel } from "../support/model-server.js";
 import { exits, outputsOf } from "../support/project.js";
 import { awaiting, cli, everythingIn, gate, hangOnce, isAlive, log, until, waitingAt } from "../support/runs.js";
 import { deployed, useServer } from "./temporal.js";
+import { TEMPORAL } from "./temporal-server.js";
 
 const QUICK_TO_NOTICE = { flags: ["--heartbeat-timeout", "4"] };
 const eventually = (check: () => Promise<unknown>) => vi.waitFor(check, { timeout: 30_000, interval: 100 });
@@ -186,8 +188,12 @@ describe("with the server's usual limits", () => {
     expect([app.project.lines("log"), isAlive(app.project, "server")]).toEqual([["started", "add", "add"], false]);
   });
 
-  test("Ctrl-C leaves a run going, a cancelled one resumes, and a terminated one does not", async () => {
-    const app = await deployed(server, "", log("before") + hangOnce("hang") + cli("long", "touch long; sleep 60"));
+  test("Ctrl-C leaves a run going, a cancelled one resumes, and a terminated one needs a reset", async () => {
+    const app = await deployed(
+      server,
+      "",
+      log("before") + hangOnce("hang") + cli("long", "echo long >> long; sleep 60", "cache=false"),
+    );
     const { project } = app;
     await app.worker(QUICK_TO_NOTICE);
     const client = app.client("--run-id", app.id);
@@ -202,9 +208,15 @@ describe("with the server's usual limits", () => {
     const resumed = app.client("--resume");
     await until(() => project.exists("long"));
     expect(project.lines("log")).toEqual(["before", "hang", "hang"]);
+    const { runId } = await app.handle.describe();
     await app.handle.terminate();
     exits(1, await resumed.done);
     expect(exits(2, await app.run()).stderr).toContain("was terminated");
+
+    const reset = ["workflow", "reset", "-w", app.id, "-r", runId, "--type", "LastWorkflowTask", "--reason", "test"];
+    await execa(TEMPORAL, reset, { env: project.env, extendEnv: false });
+    expect(waitingAt(await app.run("--json"))).toEqual(["long"]);
+    expect(project.lines("long")).toEqual(["long"]);
   });
 });
 

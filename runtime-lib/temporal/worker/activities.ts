@@ -1,7 +1,7 @@
 import { heartbeat } from "@temporalio/activity";
 import { Refusal } from "../../errors.js";
 import { killFamily } from "../../processes/kill.js";
-import type { Activities, Reply } from "../protocol.js";
+import { type Activities, REST, type Reply } from "../protocol.js";
 import { recordsOfAttempt } from "./attempt-journal.js";
 import { makeAttempt } from "./attempts.js";
 import { readForProgram, writeResultFiles } from "./files.js";
@@ -40,5 +40,6 @@ export function activitiesOf(site: Site): object {
         clearInterval(pulse);
       }
     };
-  return Object.fromEntries(Object.entries(activities).map(([name, work]) => [name, serve(work)]));
+  const served = Object.entries(activities).map(([name, work]) => [name, serve(work)]);
+  return { ...Object.fromEntries(served), [REST]: async () => {} };
 }

@@ -1,6 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { JournalError, messageOf } from "../../errors.js";
+import { codeOf, JournalError, messageOf } from "../../errors.js";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../../journal/disk.js";
 import { decodeJournal, encodeLine } from "../../journal/lines.js";
 import type { JournalRecord } from "../../journal/records.js";
@@ -32,6 +32,18 @@ export class AttemptJournal extends MemoryJournal {
     }
     if (kept !== undefined) history.answers.set(path, kept);
     this.file = fileOf(folder, history.steps.get(path)?.start.line ?? 0);
+  }
+
+  /** Gives false if the attempt has been begun before, as it may have been after a reset of the workflow. */
+  claim(): boolean {
+    mkdirSync(dirname(this.file), { recursive: true, mode: OWNER_ONLY_FOLDER });
+    try {
+      writeFileSync(this.file, "", { flag: "wx", mode: OWNER_ONLY_FILE });
+      return true;
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") return false;
+      throw error;
+    }
   }
 
   override append(record: JournalRecord): void {

@@ -23,6 +23,8 @@ export async function makeAttempt(visit: Visit, order: Order): Promise<ResultOf<
   const { path, budgets, counted } = order;
   const { before, after, hasChecks, ...limits } = order.options;
   const journal = new AttemptJournal(folder, payloads, order);
+  // As a failure of the activity, so that what the first go has left is salvaged.
+  if (order.isGuarded && !journal.claim()) throw new Error("it had been begun already");
   const lines: string[] = [];
   const session = joinSession(order.terms, {
     ...{ id, journal, environment },

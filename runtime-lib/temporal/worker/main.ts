@@ -5,7 +5,14 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { bundleWorkflowCode, DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import {
+  type BundleOptions,
+  bundleWorkflowCode,
+  DefaultLogger,
+  NativeConnection,
+  Runtime,
+  Worker,
+} from "@temporalio/worker";
 import { Environment } from "../../environment.js";
 import { messageOf, Refusal } from "../../errors.js";
 import { OWNER_ONLY_FOLDER } from "../../journal/disk.js";
@@ -71,7 +78,10 @@ async function serve(program: Program, workflowsPath: string): Promise<void> {
     shutdownGraceTime: flags.graceMs,
   };
   const workers = [
-    await Worker.create({ ...common, workflowBundle: await bundleWorkflowCode({ workflowsPath, logger }) }),
+    await Worker.create({
+      ...common,
+      workflowBundle: await bundleWorkflowCode({ workflowsPath, logger, webpackConfigHook }),
+    }),
   ];
   if (workspaceQueue) workers.push(await Worker.create({ ...common, taskQueue: workspaceQueue }));
   const running = Promise.all(workers.map((worker) => worker.run()));
@@ -80,6 +90,12 @@ async function serve(program: Program, workflowsPath: string): Promise<void> {
   );
   await running;
 }
+
+/** The SDK takes a stack trace for each promise, which is most of a workflow's time. Those of a bundle tell nobody anything. */
+const webpackConfigHook: BundleOptions["webpackConfigHook"] = (config) => ({
+  ...config,
+  entry: ["data:text/javascript,Error.stackTraceLimit=undefined", ...(config.entry as string[])],
+});
 
 function readFlags() {
   let values: ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>["values"];

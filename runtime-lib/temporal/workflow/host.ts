@@ -2,6 +2,7 @@ import { ActivityFailure, type ActivityOptions, CancellationScope, isCancellatio
 import type { Action, Attempt, Check, Place, StepOptions, Task } from "../../engine/action.js";
 import type { Work as Described, Host } from "../../engine/host.js";
 import type { Outcome } from "../../engine/outcome.js";
+import { recoveryOf } from "../../engine/recovery.js";
 import { Died, type TaskStep } from "../../engine/run-task.js";
 import type { Step } from "../../engine/step.js";
 import { messageOf, Refusal, StepError, Waiting } from "../../errors.js";
@@ -100,8 +101,10 @@ export class TemporalHost implements Host {
     if (!needsWorker(step.action)) return undefined;
     const { prefix = "", suffix = "" } = step.scope.position;
     const id = step.path.slice(prefix.length, step.path.length - suffix.length);
+    const { path, action, options, budgets, counted } = step;
+    const isGuarded = recoveryOf(step) === "manual" || options.doneIf !== undefined;
     return this.dispatch(
-      step,
+      { path, action, options, budgets, counted, isGuarded },
       step.frame.signal,
       this.roaming.has(id) ? undefined : this.around.opening.workspaceQueue,
     );

@@ -12,13 +12,14 @@ export interface Work<T> {
   options: StepOptions<T>;
   budgets: readonly Budget[];
   counted: boolean;
+  isGuarded?: boolean;
 }
 
 /** A field of the settings that a task was made from. */
 export const settingOf = (task: object, name: string): unknown => field(argumentsOf(task)?.[0], name);
 
 export function orderOf<T>(
-  { path, action, options, budgets, counted }: Work<T>,
+  { path, action, options, budgets, counted, isGuarded }: Work<T>,
   history: History,
 ): Omit<Order, "terms"> {
   const { timeoutMs, budget, before, after, verify } = options;
@@ -36,6 +37,7 @@ export function orderOf<T>(
     },
     budgets,
     counted,
+    isGuarded,
     lines: history.lines,
     steps: others.concat(history.steps.get(path) ?? []).map(sent),
     accounts: budgets

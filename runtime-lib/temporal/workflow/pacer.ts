@@ -1,16 +1,18 @@
-import { condition, sleep, workflowInfo } from "@temporalio/workflow";
+import { condition, scheduleLocalActivity, workflowInfo } from "@temporalio/workflow";
+import { REST } from "../protocol.js";
 
 /** Temporal allows 2,000 pending activities, and 4 MB for all that one workflow task schedules. */
 const MOST_TASKS_AT_ONCE = 400;
 /** The worker takes a workflow that computes for five seconds to be stuck. */
-const MOST_STEPS_WITHOUT_REST = 2000;
+const MOST_STEPS_WITHOUT_REST = 500;
 
 /** Decides when steps start, so that a run of any length stays within Temporal's limits. */
 export class Pacer {
   private tasks = 0;
   private errands = 0;
-  private readonly held = new Set<() => void>();
-  private steps = { at: 0, count: 0 };
+  private readonly held = new Map<() => void, AbortSignal>();
+  private readonly watched = new WeakSet<AbortSignal>();
+  private steps = 0;
   private rest: Promise<void> | undefined;
 
   /** `mayHandOver`: continuing as new would be progress. */
@@ -21,38 +23,28 @@ export class Pacer {
     return condition(() => this.held.size > 0 && this.tasks + this.errands === 0 && this.isDraining);
   }
 
-  /** Time stands still within a workflow task. A timer ends that task, and the next has seconds of its own. */
+  /** Steps that need no activity, as all do that a new execution goes through again, have to take a break now and then. */
   async breathe(): Promise<void> {
-    if (this.steps.at !== Date.now()) this.steps = { at: Date.now(), count: 0 };
-    if (++this.steps.count <= MOST_STEPS_WITHOUT_REST) return;
-    this.rest ??= sleep(1).then(() => {
-      this.rest = undefined;
-    });
-    await this.rest;
+    while (this.steps >= MOST_STEPS_WITHOUT_REST) {
+      this.rest ??= scheduleLocalActivity(REST, [], { startToCloseTimeout: "1 minute" }).then(() => {
+        [this.rest, this.steps] = [undefined, 0];
+      });
+      await this.rest;
+    }
+    this.steps++;
   }
 
   /** Runs a task with all its attempts, when there is room. One that is stopped meanwhile goes on to notice that. */
   async task<T>(signal: AbortSignal, run: () => Promise<T>): Promise<T> {
     if (this.hasRoom || signal.aborted) this.tasks++;
-    else {
-      await new Promise<void>((resolve) => {
-        const release = () => {
-          this.held.delete(release);
-          signal.removeEventListener("abort", release);
-          this.tasks++;
-          resolve();
-        };
-        this.held.add(release);
-        signal.addEventListener("abort", release);
-      });
-    }
+    else await this.hold(signal);
     try {
       return await run();
     } finally {
       this.tasks--;
-      for (const release of this.held) {
+      for (const resume of this.held.keys()) {
         if (!this.hasRoom) break;
-        release();
+        this.release(resume);
       }
     }
   }
@@ -61,6 +53,23 @@ export class Pacer {
   errand<T>(work: Promise<T>): Promise<T> {
     this.errands++;
     return work.finally(() => this.errands--);
+  }
+
+  /** With one listener for each signal, since adding one takes as long as there are others. */
+  private hold(signal: AbortSignal): Promise<void> {
+    if (!this.watched.has(signal)) {
+      this.watched.add(signal);
+      signal.addEventListener("abort", () => {
+        for (const [resume, own] of this.held) if (own === signal) this.release(resume);
+      });
+    }
+    return new Promise((resume) => this.held.set(resume, signal));
+  }
+
+  private release(resume: () => void): void {
+    this.held.delete(resume);
+    this.tasks++;
+    resume();
   }
 
   private get isDraining(): boolean {

@@ -4,11 +4,11 @@ import {
   CancellationScope,
   CancelledFailure,
   condition,
-  continueAsNew,
   defineQuery,
   defineSignal,
   defineUpdate,
   log,
+  makeContinueAsNewFunc,
   setHandler,
   workflowInfo,
 } from "@temporalio/workflow";
@@ -40,6 +40,8 @@ import { Pacer } from "./pacer.js";
 
 /** The journal is handed over in pages. Full ones never change, so the codec stores each once. */
 const PAGE_RECORDS = 500;
+/** Temporal's default, and its limit. */
+const TASK_TIMEOUT_MS = { usual: 10_000, longest: 120_000 };
 const MOST_LOG_LINES = 500;
 
 /** What one execution hands to the next, beside the session's opening and the journal. */
@@ -119,7 +121,13 @@ class HostedRun {
       inbox.receive(request);
       return from;
     };
-    const validator = (request: Request) => inbox.vet(request);
+    const validator = (request: Request) => {
+      try {
+        inbox.vet(request);
+      } catch (error) {
+        throw ApplicationFailure.nonRetryable(messageOf(error), REFUSED);
+      }
+    };
     type Answers = Record<string, unknown>;
     setHandler(defineUpdate<number, [Request]>("resume"), resume, { validator });
     setHandler(defineUpdate<void, [Answers]>("answer"), (answers) => void resume({ answers }), {
@@ -245,7 +253,9 @@ class HostedRun {
       records.slice(page * PAGE_RECORDS, (page + 1) * PAGE_RECORDS),
     );
     const args: Arguments = [{}, { inbox: inbox.state, progress, waiting, refusal }, opening, ...pages];
-    return continueAsNew(...args);
+    // A worker that has lost the execution from its memory goes through the whole journal within one workflow task.
+    const workflowTaskTimeout = Math.min(TASK_TIMEOUT_MS.usual + records.length, TASK_TIMEOUT_MS.longest);
+    return makeContinueAsNewFunc({ workflowTaskTimeout })(...args);
   }
 
   private hear({ records, lines }: News): void {
