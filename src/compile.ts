@@ -20,6 +20,7 @@ export interface Checked {
   sources: ReadonlySet<string>;
   included: Loader["included"];
   consulted: Loader["consulted"];
+  idleKeys?: Loader["idleKeys"];
   /** Absent if there are errors, and for a workflow that is written as code. */
   typed?: { workflow: Workflow; analyses: Analyses };
 }
@@ -78,6 +79,7 @@ export async function checkFile(
     sources: loader.files,
     included: loader.included,
     consulted: loader.consulted,
+    idleKeys: loader.idleKeys,
     typed: workflow && analyses && !diagnostics.hasErrors ? { workflow, analyses } : undefined,
   };
 }

@@ -4,8 +4,10 @@ import { type CompileOptions, checkFile } from "./compile.js";
 import type { Diagnostics } from "./diagnostics/diagnostics.js";
 import { positionOf } from "./diagnostics/position.js";
 import { commentsOf } from "./frontends/comments.js";
+import { isDataFile } from "./frontends/read-any.js";
 import { adoptPlainSkill, fileOfSkill } from "./frontends/runeflow/write/plain-skill.js";
 import type { Conversion, Writer } from "./frontends/writer.js";
+import { reportIdleKeys, reportToolSchemas } from "./left-behind.js";
 
 export interface Converted {
   diagnostics: Diagnostics;
@@ -22,7 +24,13 @@ export async function convertFile(
   out: string,
   { lossy = false, ...options }: CompileOptions & { lossy?: boolean } = {},
 ): Promise<Converted> {
-  const { diagnostics, sources, included, typed } = await checkFile(fileOfSkill(path), {
+  const {
+    diagnostics,
+    sources,
+    included,
+    idleKeys = [],
+    typed,
+  } = await checkFile(fileOfSkill(path), {
     ...options,
     prepare: adoptPlainSkill,
   });
@@ -37,5 +45,7 @@ export async function convertFile(
   };
   const text = writer.write({ workflow, out, included, comments: commentsOf(workflow), lose });
   if (diagnostics.hasErrors) return { diagnostics, sources };
+  reportIdleKeys(workflow, idleKeys, diagnostics);
+  if (!isDataFile(out)) reportToolSchemas(workflow, out, diagnostics);
   return { diagnostics, sources, text: notes.size > 0 ? writer.annotate(text, [...notes]) : text };
 }

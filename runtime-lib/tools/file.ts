@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { argumentError, codeOf } from "../errors.js";
-import { readText } from "../read-text.js";
+import { EncodingError, readText } from "../read-text.js";
 import type { Tool } from "../steps/tool.js";
 import { writeFile } from "../write-file.js";
 
@@ -28,7 +28,7 @@ function readUtf8(file: string, path: string): string {
     return readText(file);
   } catch (error) {
     if (codeOf(error) === "EISDIR") throw argumentError(`${path} is a folder, not a file.`);
-    if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    if (!(error instanceof EncodingError)) throw error;
     throw argumentError(`${path} is not UTF-8 text. Set \`encoding\`, for example to base64 or latin1.`);
   }
 }

@@ -1,5 +1,5 @@
 // Descriptions of tools, from `registry/tools/*.json`, a synced file or a runtime module.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isHarmlessTwice, type ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";
 import { isRecord } from "../../runtime-lib/values.js";
@@ -60,16 +60,19 @@ const readRegistryFile: Reader<Entry[]> = (source, { diagnostics }) => {
   return (root.kind === "list" ? root.items : [root]).flatMap((node) => entryAt(node, diagnostics, read));
 };
 
-/** The entries of the nearest `registry/tools`, from `folder` up to the root of its repository. */
-export function readRegistry(folder: string, loader: Loader): Entries {
+/** The nearest `registry/tools`, from `folder` up to the root of its repository. */
+export function findRegistry(folder: string, exists: Loader["exists"] = existsSync): string | undefined {
   for (let here = folder; ; here = join(here, "..")) {
     const registry = join(here, "registry", "tools");
-    if (loader.exists(registry))
-      return byName(
-        filesIn(registry, loader).flatMap((file) => loader.include(file, undefined, readRegistryFile) ?? []),
-      );
-    if (loader.exists(join(here, ".git")) || resolve(here) === dirname(resolve(here))) return new Map();
+    if (exists(registry)) return registry;
+    if (exists(join(here, ".git")) || resolve(here) === dirname(resolve(here))) return undefined;
   }
+}
+
+export function readRegistry(folder: string, loader: Loader): Entries {
+  const registry = findRegistry(folder, loader.exists);
+  const files = registry === undefined ? [] : filesIn(registry, loader);
+  return byName(files.flatMap((file) => loader.include(file, undefined, readRegistryFile) ?? []));
 }
 
 function filesIn(folder: string, loader: Loader): string[] {
@@ -79,7 +82,7 @@ function filesIn(folder: string, loader: Loader): string[] {
   return found
     .flatMap((item) => {
       const path = join(folder, item.name);
-      return item.isDirectory() ? filesIn(path, loader) : item.name.endsWith(".json") ? path : [];
+      return item.isDirectory() ? filesIn(path, loader) : /\.json$/i.test(item.name) ? path : [];
     })
     .sort();
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
-import type { Source, Span } from "../ir/source.js";
+import type { Name, Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { LIMITS } from "../limits.js";
 import { realPath } from "../real-path.js";
@@ -26,6 +26,9 @@ export class Loader {
 
   /** The path of each included file, by the place that names it. */
   readonly included = new Map<Span, string>();
+
+  /** The keys that a format accepts and that change nothing about a run, so that the IR has no trace of them. */
+  readonly idleKeys: Name[] = [];
 
   constructor(
     readonly diagnostics: Diagnostics,

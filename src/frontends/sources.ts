@@ -1,12 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../runtime-lib/errors.js";
 import { nearest } from "../../runtime-lib/nearest.js";
-import { readText } from "../../runtime-lib/read-text.js";
+import { EncodingError, readText } from "../../runtime-lib/read-text.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { joinAcrossLinks } from "../file-paths.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
 import { LIMITS } from "../limits.js";
 import { WORKFLOW_FILES } from "./flowai/project.js";
+import { PLACES } from "./places.js";
 
 /** The workflow file that a folder stands for, if `path` is such a folder. */
 export function workflowOfFolder(path: string, exists: (path: string) => boolean = existsSync): string | undefined {
@@ -15,7 +17,7 @@ export function workflowOfFolder(path: string, exists: (path: string) => boolean
 
 /** A path that `source` names, as the user would name it. */
 export function besideSource(source: Source, path: string): string {
-  return isAbsolute(path) ? path : join(dirname(source.path), path);
+  return joinAcrossLinks(dirname(source.path), path);
 }
 
 export const sourceOf = (path: string, text: string): Source => ({
@@ -32,7 +34,7 @@ export function readSource(
   const refuse = (cause: string, help: string) =>
     void diagnostics.add("unreadable-file", namedAt, { path, cause, help });
   const refuseBytes = () =>
-    refuse("it is not UTF-8 text", "If it is a workflow, save it again with the encoding UTF-8.");
+    refuse("it is not UTF-8 text", "Save it again with the encoding UTF-8. Windows PowerShell's `>` writes UTF-16.");
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) return refuse("it is a folder", "Name a file in it.");
@@ -45,14 +47,20 @@ export function readSource(
     const text = readText(path);
     return text.includes("\0") ? refuseBytes() : sourceOf(path, text);
   } catch (error) {
-    if (codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") return refuseBytes();
+    if (error instanceof EncodingError) return refuseBytes();
     if (codeOf(error) !== "ENOENT") return refuse(messageOf(error), "Check the path and its permissions.");
     const similar = similarFile(path);
     return refuse("there is no such file", similar ? `Did you mean \`${similar}\`?` : "Check the path.");
   }
 }
 
+/** Other tools take a workflow's bare name, so that is tried first. */
 function similarFile(path: string): string | undefined {
+  const named = Object.values(PLACES).map(({ pathFor }) => pathFor(path));
+  return named.find((file) => existsSync(file)) ?? neighbourOf(path);
+}
+
+function neighbourOf(path: string): string | undefined {
   try {
     return nearest(basename(path), readdirSync(dirname(path)));
   } catch {

@@ -35,4 +35,16 @@ export const CONVERSION = {
     example,
     onlyInImport: { to: "runner", lossy: true },
   }),
+  "left-behind": define<{ message: string; help: string }>({
+    severity: "warning",
+    explanation:
+      "The result of `wfc import` does all that the workflow did, but lacks a key that changes nothing about a run, or stands where the schemas of its tools are not found.",
+    describe: (wording) => wording,
+    example: {
+      file: "greet.json",
+      workflow: '{ "steps": [{ "id": "greet", "prompt": "Say hello." }] }',
+      fix: ['"greet", "executor": "claude",', '"greet",'],
+    },
+    onlyInImport: { to: "runeflow" },
+  }),
 };

@@ -1,6 +1,7 @@
 // The project around a workflow: the folder that its runs start in, and the files that it names there.
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { joinAcrossLinks } from "../../file-paths.js";
 import type { Name, Source, Span } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
 
@@ -58,7 +59,7 @@ export class Project {
   }
 
   private locate(path: string): string {
-    return isAbsolute(path) ? path : join(this.root, path);
+    return joinAcrossLinks(this.root, path);
   }
 }
 

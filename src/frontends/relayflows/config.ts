@@ -6,6 +6,7 @@ import { type Source, startOf } from "../../ir/source.js";
 import type { Loader, Reader } from "../loader.js";
 import { Region } from "../shared/region.js";
 import { parseYaml } from "../shared/yaml.js";
+import { besideSource } from "../sources.js";
 import { CONFIG } from "./keys.js";
 import { StrictFields } from "./strict-fields.js";
 
@@ -51,7 +52,7 @@ export function resolveCli(name: string, declaredIn: Source): Cli {
   const cli = ADAPTERS.get(basename(name)) ?? "wrapper";
   if (!name.includes("/") || isAbsolute(name)) return ADAPTERS.get(name) === name ? { cli } : { cli, program: name };
   const root = folderWith(".git", declaredIn) ?? ".";
-  return { cli, program: `./${relative(root, resolve(dirname(declaredIn.path), name))}` };
+  return { cli, program: `./${relative(root, besideSource(declaredIn, name))}` };
 }
 
 const readFile: Reader<Config> = (source, { diagnostics }) => {

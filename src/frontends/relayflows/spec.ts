@@ -22,6 +22,8 @@ import { wholeOutput } from "./output.js";
 import { readStep } from "./step.js";
 import { StrictFields } from "./strict-fields.js";
 
+/** A step holds its named agent's settings itself, and a script has only one machine to place it on. */
+const IDLE_KEYS = ["agents", "requirements"];
 const NO_INPUTS = { type: "object", properties: {} };
 
 /** The format before this one, in spite of its version number. */
@@ -59,6 +61,9 @@ export function readSpec(root: Mapping, source: Source, loader: Loader): Workflo
     earlier: new Map(),
   };
   const { steps, outputs } = readSteps(items, fields, context);
+  for (const item of [root, ...items])
+    if (item.kind === "mapping")
+      loader.idleKeys.push(...item.pairs.flatMap(({ key }) => (IDLE_KEYS.includes(key.text) ? key : [])));
   if (diagnostics.mentions) mentionReferences(diagnostics.mentions, root, context);
   return {
     name: fields.name("name")?.text ?? basename(source.path).replace(/(\.flow)?\.\w+$/i, ""),

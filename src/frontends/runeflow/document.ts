@@ -3,7 +3,7 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../../ir/source.js";
 import { LIMITS } from "../../limits.js";
 import { Region } from "../shared/region.js";
-import { type Leaf, parseMarkdown, TAGS, tooDeepAt } from "./markdown.js";
+import { isComment, type Leaf, parseMarkdown, TAGS, tooDeepAt } from "./markdown.js";
 import { type Prose, readProse } from "./prose.js";
 
 /** A Markdown file, taken apart. */
@@ -50,7 +50,7 @@ export function readDocument(source: Source, diagnostics: Diagnostics): Document
     return undefined;
   }
 
-  const comments = nodes.filter((node) => node.type === "html" && node.value.trimStart().startsWith("<!--"));
+  const comments = nodes.filter(isComment);
   const layout = { fences, code, hidden: [...(yaml ? [yaml] : []), ...comments] };
   return {
     // YAML forbids tabs for indentation, which editors put in all the same.

@@ -15,6 +15,8 @@ export interface Leaf extends Stretch {
   lang: string;
 }
 
+export const isComment = ({ type, value }: Leaf): boolean => type === "html" && value.trimStart().startsWith("<!--");
+
 /** Headings and inline styles do not make or hide fences, and some take quadratic time on odd input. */
 const UNUSED = [
   "attention",

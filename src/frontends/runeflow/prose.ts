@@ -18,15 +18,26 @@ export interface Prose {
 const HEADING = /^#{2,6}[ \t](.+)$/gm;
 const MARKER = /^[ \t]*:::[ \t]*(?:guidance[ \t]*\[([^\]\n]*)\][ \t]*)?$/gm;
 
+const inOrder = (stretches: Stretch[]) => stretches.sort((a, b) => a.start - b.start);
+
+/** The lines that open guidance, with its name, or that close it. None in `quoted` counts. */
+export function* guidanceMarkers(text: string, quoted: Stretch[]): Generator<Stretch & { name?: string }> {
+  const stretches = inOrder([...quoted]);
+  let passed = 0;
+  for (const { 0: marker, 1: name, index: start } of text.matchAll(MARKER)) {
+    const end = start + marker.length;
+    while ((stretches[passed]?.end ?? Number.POSITIVE_INFINITY) <= start) passed++;
+    if ((stretches[passed]?.start ?? Number.POSITIVE_INFINITY) >= end) yield { start, end, name };
+  }
+}
+
 /** `fences` hold the workflow, `code` is all code, and `hidden` is frontmatter and comments. */
 export function readProse(
   source: Source,
   layout: Record<"fences" | "code" | "hidden", Stretch[]>,
   diagnostics: Diagnostics,
 ): Prose {
-  const inOrder = (stretches: Stretch[]) => stretches.sort((a, b) => a.start - b.start);
   const notProse = inOrder([...layout.fences, ...layout.hidden]);
-  const notMarkers = inOrder([...layout.code, ...layout.hidden]);
 
   const guidance: Prose["guidance"] = new Map();
   const blocks: Stretch[] = [];
@@ -34,11 +45,8 @@ export function readProse(
   let open: { name: string; span: Span } | undefined;
   const reportOpen = () =>
     open && diagnostics.add("unclosed-block", open.span, { what: `The guidance \`${open.name}\``, closer: ":::" });
-  let passed = 0;
-  for (const { 0: marker, 1: name, index } of source.text.matchAll(MARKER)) {
-    while ((notMarkers[passed]?.end ?? Number.POSITIVE_INFINITY) <= index) passed++;
-    if ((notMarkers[passed]?.start ?? Number.POSITIVE_INFINITY) < index + marker.length) continue;
-    const span = { source, start: index, end: index + marker.length };
+  for (const { start, end, name } of guidanceMarkers(source.text, [...layout.code, ...layout.hidden])) {
+    const span = { source, start, end };
     if (name !== undefined) {
       reportOpen();
       open = { name: name.trim(), span };
@@ -52,7 +60,7 @@ export function readProse(
         );
       guidance.set(open.name, { text: "", span });
     } else if (open) {
-      guidance.set(open.name, { text: guidanceText(open.span.end, index), span: open.span });
+      guidance.set(open.name, { text: guidanceText(open.span.end, start), span: open.span });
       blocks.push({ start: open.span.start, end: span.end });
       open = undefined;
     }

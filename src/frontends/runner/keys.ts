@@ -9,7 +9,7 @@ const needed = (description: string): JsonSchema => ({
   pattern: "\\S",
 });
 const text = (description: string): JsonSchema => ({ description, type: ["string", "number", "boolean", "null"] });
-const UNUSED = { description: "Has no effect." };
+export const UNUSED = { description: "Has no effect." };
 
 export const STEP = mapping(
   "One turn of the agent.",

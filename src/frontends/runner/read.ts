@@ -1,12 +1,11 @@
 import { basename, extname } from "node:path";
 import { nearest } from "../../../runtime-lib/nearest.js";
-import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Name, type Source, type Span, startOf } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
 import { Fields, mentionKeys } from "../shared/fields.js";
 import type { MappingSchema } from "../shared/keys.js";
 import { isEmpty, type Mapping, type Node } from "../shared/tree.js";
-import { STEP, WORKFLOW } from "./keys.js";
+import { STEP, UNUSED, WORKFLOW } from "./keys.js";
 import { readSkill, type Skill } from "./skills.js";
 
 export interface Definition {
@@ -27,7 +26,7 @@ export interface Turn {
 }
 
 export function readDefinition(root: Mapping, source: Source, loader: Loader): Definition {
-  const fields = fieldsOf(root, "a workflow", WORKFLOW, loader.diagnostics);
+  const fields = fieldsOf(root, "a workflow", WORKFLOW, loader);
   const list = fields.required("steps", '[{ "id": "plan", "prompt": "Write a plan." }]');
   const items = list.kind === "list" ? list.items : [];
   if (list.kind !== "list") fields.reject("steps", list, "a list");
@@ -47,7 +46,7 @@ export function readDefinition(root: Mapping, source: Source, loader: Loader): D
 }
 
 function readTurn(mapping: Mapping, source: Source, loader: Loader): Turn | undefined {
-  const fields = fieldsOf(mapping, "a step", STEP, loader.diagnostics);
+  const fields = fieldsOf(mapping, "a step", STEP, loader);
   const id = requiredText(fields, "id", '"plan"');
   const prompt = requiredText(fields, "prompt", '"Write a plan."');
   const skillName = isGiven(fields, "skill") ? fields.name("skill") : undefined;
@@ -63,13 +62,14 @@ function fieldsOf(
   { pairs, span }: Mapping,
   owner: string,
   definition: MappingSchema,
-  diagnostics: Diagnostics,
+  { diagnostics, idleKeys }: Loader,
 ): Fields {
   const { properties, required } = definition;
   const keys = Object.keys(properties);
   mentionKeys(pairs, properties, diagnostics);
   const absent = keys.filter((known) => !pairs.some(({ key }) => key.text === known));
   const kept = pairs.filter(({ key }) => {
+    if (properties[key.text] === UNUSED) idleKeys.push(key);
     if (keys.includes(key.text)) return true;
     const meant = nearest(key.text, absent);
     if (meant !== undefined && required.includes(meant)) return true;

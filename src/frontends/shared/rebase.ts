@@ -1,9 +1,10 @@
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
+import { relativeAcrossLinks } from "../../file-paths.js";
 import type { Span } from "../../ir/source.js";
 import type { Conversion } from "../writer.js";
 
 /** The file that is included at `namedAt`, as a path from the output's folder. */
 export function pathFromOut({ included, out }: Conversion, namedAt: Span): string | undefined {
   const path = included.get(namedAt);
-  return path === undefined ? undefined : relative(dirname(out), path);
+  return path === undefined ? undefined : relativeAcrossLinks(dirname(out), path);
 }

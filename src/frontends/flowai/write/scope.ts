@@ -1,4 +1,5 @@
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, resolve, sep } from "node:path";
+import { relativeAcrossLinks } from "../../../file-paths.js";
 import type { Conversion } from "../../writer.js";
 import { rootAround } from "../project.js";
 import { Plan } from "./plan.js";
@@ -25,7 +26,7 @@ export class Scope {
 
   /** How the result names a file that is built in. */
   include(path: string): { call: "file" | "flow_file"; path: string } {
-    const from = (base: string) => relative(base, path).replaceAll(sep, "/");
+    const from = (base: string) => relativeAcrossLinks(base, path).replaceAll(sep, "/");
     const near = from(this.folder);
     return near.startsWith("../") ? { call: "file", path: from(this.root) } : { call: "flow_file", path: near };
   }

@@ -1,6 +1,8 @@
 // Which program runs an llm or agent step, where, and what it may touch.
-import { dirname, isAbsolute, posix, relative, resolve } from "node:path";
+
+import { dirname, isAbsolute, posix, resolve } from "node:path";
 import { editingMode } from "../../../builtins/agents.js";
+import { relativeAcrossLinks } from "../../../file-paths.js";
 import { fixedText } from "../../shared/fixed-values.js";
 import { folderWith, resolveCli } from "../config.js";
 import { CONVERSATION_ID, FOLDER, SURFACE } from "../keys.js";
@@ -33,7 +35,10 @@ function writeCli(draft: AgentDraft, adapter: string): string {
   const { program } = draft.step;
   const spec = { path: draft.conversion.out, text: "" };
   const rebased = (path: string) =>
-    `./${relative(dirname(spec.path), resolve(folderWith(".git", spec) ?? ".", path))}`.replace(/^\.\/(?=\.\.\/)/, "");
+    `./${relativeAcrossLinks(dirname(spec.path), resolve(folderWith(".git", spec) ?? ".", path))}`.replace(
+      /^\.\/(?=\.\.\/)/,
+      "",
+    );
   const name = program?.includes("/") && !isAbsolute(program) ? rebased(program) : program || adapter;
   if (resolveCli(name, spec).cli === adapter) return name;
   loseSetting(draft, program ? "program" : "cli", "Relayflows tells the kind of CLI by the name of its program.");

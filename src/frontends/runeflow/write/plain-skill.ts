@@ -3,7 +3,8 @@ import { basename, dirname, join, relative } from "node:path";
 import { type Document, isMap, isSeq, parse, parseDocument } from "yaml";
 import type { Source } from "../../../ir/source.js";
 import { holdsWorkflow, isMistagged } from "../document.js";
-import { parseMarkdown, tooDeepAt } from "../markdown.js";
+import { isComment, type Leaf, parseMarkdown, tooDeepAt } from "../markdown.js";
+import { guidanceMarkers } from "../prose.js";
 
 const SKILL_FILE = "SKILL.md";
 const REQUEST = '  request: { type: string, default: "", description: What to use the skill for. }\n';
@@ -29,7 +30,7 @@ export function adoptPlainSkill(source: Source): Source {
   const given = asBlockYaml(frontmatter?.value ?? "");
   const keys = parseDocument(given);
   const settings = `${given && `${given}\n`}${keys.has("inputs") ? "" : `inputs:\n${REQUEST}`}`;
-  const prose = text
+  const prose = withGuidanceAsProse(text, leaves)
     .slice(frontmatter?.end ?? 0)
     .replace(/^\n*/, "")
     .trimEnd();
@@ -40,6 +41,14 @@ export function adoptPlainSkill(source: Source): Source {
   });
   // Prose that ends in an open fence or comment would swallow the step.
   return holdsWorkflow(joined(prose, fence)) ? joined(prose, fence) : joined(fence, prose);
+}
+
+/** Guidance reaches only the steps that name it. With its opening line escaped, it is prose like the rest. */
+function withGuidanceAsProse(text: string, leaves: Leaf[]): string {
+  const quoted = leaves.filter((leaf) => leaf.type !== "html" || isComment(leaf));
+  const openers = [...guidanceMarkers(text, quoted)].filter(({ name }) => name !== undefined);
+  const cuts = [0, ...openers.map(({ start }) => text.indexOf(":", start))];
+  return cuts.map((cut, index) => text.slice(cut, cuts[index + 1])).join("\\");
 }
 
 /** Agents accept `description: Use when: …` and `argument-hint: [a] [b]`, so published skills have them. */
