@@ -30,7 +30,7 @@ export class Environment {
   ) {
     const { keys = [], secrets: declared = [], variables } = meta;
     const own = { ...process.env };
-    const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readOptional(".env", parseEnv) : undefined;
+    const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readOptional(".env", parseDotEnv) : undefined;
     this.base = variables ? { ...own, ...variables, ...dotEnv } : own;
     this.settings = { ...this.base, ...given };
     for (const [name, value] of Object.entries(dotEnv ?? {})) this.settings[name] ||= value;
@@ -70,6 +70,12 @@ export class Environment {
     return typeof key === "string" ? key : undefined;
   }
 }
+
+/** A quoted value, which stays as it is; or else indentation, a line of comment, or blanks at the end of a line. */
+const QUOTED_OR_PADDING = /(= *(["'`]).*?\2)|^[ \t]*(?:#[^\r\n]*)?|[ \t]+$/gms;
+
+/** Node 20 takes tabs, and a line of blanks with all that follows it, for part of the next name or of the value. */
+const parseDotEnv = (text: string) => parseEnv(text.replace(QUOTED_OR_PADDING, "$1"));
 
 function readOptional<T>(file: string, parse: (text: string) => T): T | undefined {
   try {

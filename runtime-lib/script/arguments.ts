@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { RunOptions } from "../api.js";
 import { messageOf, Refusal } from "../errors.js";
@@ -150,9 +151,9 @@ export function readJson(flag: string, argument: string): unknown {
   try {
     return JSON.parse(argument.startsWith("@") ? readText(argument === "@-" ? 0 : argument.slice(1)) : argument);
   } catch (error) {
-    throw new Refusal(
-      `${flag} ${error instanceof SyntaxError ? "is not valid JSON" : "cannot be read"}: ${messageOf(error)}`,
-    );
+    if (!(error instanceof SyntaxError)) throw new Refusal(`${flag} ${argument} cannot be read: ${messageOf(error)}.`);
+    const cause = existsSync(argument) ? `for that file, write @${argument}` : error.message;
+    throw new Refusal(`${flag} is not valid JSON: ${cause}`);
   }
 }
 

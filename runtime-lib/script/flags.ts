@@ -35,6 +35,7 @@ const YIELDING_FLAGS = {
   "semi-verbose": { help: "Show what agents say." },
   version: {},
   "skip-update-check": {},
+  "local-agent": {},
   force: {},
 } satisfies Record<string, Flag>;
 

@@ -46,7 +46,7 @@ function markdownByAge(folder: string): string[] {
     .sort()
     .flatMap((name) => {
       const file = join(folder, name);
-      const stats = name.endsWith(".md") ? statSync(file, { throwIfNoEntry: false }) : undefined;
+      const stats = /\.md$/i.test(name) ? statSync(file, { throwIfNoEntry: false }) : undefined;
       return stats?.isFile() ? { file, writtenAt: stats.mtimeMs } : [];
     })
     .sort((a, b) => b.writtenAt - a.writtenAt)

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { normalize, resolve } from "node:path";
 import type { Check, Miss } from "../engine/action.js";
 import { frontmatterOf } from "../frontmatter.js";
-import { readText } from "../read-text.js";
+import { EncodingError, readText } from "../read-text.js";
 
 function onPath(path: string, inspect: (file: string) => Miss): Check {
   return ({ place, attempt }) => {
@@ -15,7 +15,14 @@ function onPath(path: string, inspect: (file: string) => Miss): Check {
 }
 
 function onFile(path: string, inspect: (file: string) => Miss): Check {
-  return onPath(path, (file) => (statSync(file).isDirectory() ? "is a folder, not a file" : inspect(file)));
+  return onPath(path, (file) => {
+    try {
+      return statSync(file).isDirectory() ? "is a folder, not a file" : inspect(file);
+    } catch (error) {
+      if (error instanceof EncodingError) return "is not UTF-8 text";
+      throw error;
+    }
+  });
 }
 
 const emptiness = (file: string) => (statSync(file).size > 0 ? undefined : "is empty");

@@ -5,6 +5,7 @@ import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDOUT } from "../../runtime-lib/script/streams.js";
 import type { CompileOptions } from "../compile.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
+import { isCompanionFile } from "../file-paths.js";
 import { workflowOfFolder } from "../frontends/sources.js";
 import { Coverage } from "../hosts/test/coverage.js";
 import { readFixture } from "../hosts/test/fixture.js";
@@ -75,7 +76,9 @@ function fixturesBeside(file: string): string[] {
 }
 
 function filesIn(folder: string, isWanted: (name: string) => boolean, whenNone: string): string[] {
-  const names = readdirSync(folder).filter(isWanted).sort();
+  const names = readdirSync(folder)
+    .filter((name) => !isCompanionFile(name) && isWanted(name))
+    .sort();
   if (names.length === 0) throw new UsageError(whenNone);
   return names.map((name) => join(folder, name));
 }

@@ -1,5 +1,5 @@
 // esbuild's complaints about an author's code, at their places. The build must have had `/` as its working folder.
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
 import { readSource } from "../frontends/sources.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
@@ -18,7 +18,13 @@ export function messagesOf(error: unknown): Message[] {
 }
 
 /** The wording for a message about an import, if it is one. */
-export function importProblem({ text }: Message): { message: string; help: string } | undefined {
+export function importProblem({ text, location }: Message): { message: string; help: string } | undefined {
+  const [, extension] = /^No loader is configured for "(\.[MC]?[JT]S)" files/i.exec(text) ?? [];
+  if (extension)
+    return { message: `Node knows no \`${extension}\` files.`, help: "Write the extension in lower case." };
+  // The first byte of UTF-16's byte order mark.
+  if (location && /^Unexpected "\\xf[ef]"/.test(text))
+    return { message: `\`${basename(location.file)}\` is not UTF-8 text.`, help: "Save it with that encoding." };
   const [, missing] = /^Could not resolve "(.*)"$/.exec(text) ?? [];
   const [, absent] = /^No matching export in ".*" for import "(.*)"$/.exec(text) ?? [];
   if (absent) return { message: `That module exports no \`${absent}\`.`, help: "Check the name." };

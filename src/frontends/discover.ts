@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
+import { isCompanionFile } from "../file-paths.js";
 import { type Source, startOf } from "../ir/source.js";
 import { RUNS_FOLDER } from "./flowai/project.js";
 import { formatOf, isDataFile, parseData } from "./read-any.js";
@@ -11,7 +12,7 @@ import { readSource, workflowOfFolder } from "./sources.js";
 /** Hidden folders are searched, since skills live in ones like `.runeflow`. */
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".wfc"];
 const WORKFLOW_NAME = /([\\/]workflow\.ya?ml|\.flow\.\w+|[\\/]workflows[\\/][^\\/]+\.json)$/i;
-const CODE_WORKFLOW_NAME = /\.flow\.m?ts$/;
+const CODE_WORKFLOW_NAME = /\.flow\.m?ts$/i;
 /** Every workflow has one of these keys. Looking for them first spares parsing lock files and data sets. */
 const BODY_KEY = /\b(nodes|steps)["']?\s*:/;
 
@@ -47,7 +48,7 @@ function workflowsUnder(folder: string, own?: string): string[] {
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return isSkipped(entry.name) ? [] : workflowsUnder(path);
-    return path === own || isWorkflowFile(path) ? path : [];
+    return path === own || (!isCompanionFile(entry.name) && isWorkflowFile(path)) ? path : [];
   });
 }
 

@@ -30,6 +30,11 @@ export const readAny: Reader<Workflow> = (source, loader) => {
       cause: "it is a program, whose steps exist only while it runs, so it cannot be converted or called",
       help: "Build it as it is, with `wfc build`. A command step can run that script.",
     });
+  if (isCodeFile(source.path.toLowerCase()))
+    return void loader.diagnostics.add("no-workflow", startOf(source), {
+      cause: "TypeScript knows an extension only in lower case",
+      help: "Rename it to end in `.flow.ts`.",
+    });
   if (!isDataFile(source.path)) return readMarkdown(source, loader);
   const root = parseData(source, loader.diagnostics);
   if (root.kind === "invalid") return undefined;

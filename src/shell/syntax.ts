@@ -1,4 +1,4 @@
-import { forEachChild, type SyntaxNode } from "unbash";
+import { forEachChild, type SyntaxNode, type Word } from "unbash";
 import type { Hazard } from "./hazards.js";
 import type { MarkedCommand } from "./marks.js";
 
@@ -38,6 +38,8 @@ export function inspectSyntax(script: SyntaxNode, marked: MarkedCommand): { haza
         ...stretch(place.pos, place.end),
       });
     }
+    if (node.type === "Word" && !outer && endsLineWithEscapedBlank(node, marked.source))
+      hazards.push({ kind: "escaped-blank", ...stretch(node.end - 2, node.end) });
     if (node.type === "Function") functions.add(node.name.value);
     if (node.type === "Command" && node.name && /^[\w./+-]+$/.test(node.name.value)) programs.add(node.name.value);
     const bashism = bashismOf(node);
@@ -56,6 +58,9 @@ export function inspectSyntax(script: SyntaxNode, marked: MarkedCommand): { haza
     programs: [...programs].filter((name) => !BUILT_INS.has(name) && !functions.has(name)),
   };
 }
+
+const endsLineWithEscapedBlank = ({ text, end }: Word, source: string): boolean =>
+  /(?<!\\)\\[ \t]$/.test(text) && /^[ \t]*\n\s*\S/.test(source.slice(end));
 
 function bashismOf(node: SyntaxNode): [feature: string, instead: string] | undefined {
   const viaBash = "Put that code in a script that begins with `#!/bin/bash`, and call it.";

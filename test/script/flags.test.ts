@@ -38,7 +38,7 @@ test("a wrong call exits 2 with one message, and leaves no run", async () => {
     "--base-branch needs a value": ["--base-branch", "--quiet"],
     'no input "colour"': ["--input", '{"base_branch": "x", "colour": 1}'],
     "--input is not valid JSON": ["--input", "{"],
-    "--input cannot be read": ["--input", "@absent.json"],
+    "--input @absent.json cannot be read": ["--input", "@absent.json"],
     "Unexpected argument": ["main"],
     "--budget takes dollars": ["--budget", "lots"],
     "cannot be a run ID": ["--base-branch", "x", "--run-id", "../out"],

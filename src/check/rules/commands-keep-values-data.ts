@@ -47,6 +47,12 @@ function report({ text }: Command, hazard: Hazard, diagnostics: Diagnostics): vo
     case "bash":
       diagnostics.add("not-posix", spanWithin(text, hazard.start, hazard.end), hazard);
       break;
+    case "escaped-blank":
+      diagnostics.add("format-advice", spanWithin(text, hazard.start, hazard.end), {
+        message: "A blank follows this backslash, so the next line is a command of its own.",
+        help: "Remove the blanks at the end of the line.",
+      });
+      break;
     case "misplaced":
       diagnostics.add("misplaced-value", hazard.value.span, hazard);
       break;

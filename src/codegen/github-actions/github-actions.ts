@@ -13,11 +13,15 @@ const FILE_NAME = /^\w[\w.-]*\.ya?ml$/;
 export const githubActions: Target = {
   options: ["schedule", "secret", "permission"],
 
-  defaultOutput: (stem) => `${FOLDER}/${stem.replace(/^\W|[^\w.-]/g, "_")}.yml`,
+  // Accents go. Other letters stay, and are refused: as "_", they would give two workflows one file.
+  defaultOutput(stem) {
+    const plain = stem.normalize("NFD").replace(/(?<=[a-z])\p{M}+/giu, "");
+    return `${FOLDER}/${plain.normalize().replace(/^[.-]|[^\p{L}\p{M}\p{N}_.-]/gu, "_")}.yml`;
+  },
 
   refuse(out, { schedule = [], secret = [], permission = [] }) {
     if (!dirname(resolve(out)).endsWith(`/${FOLDER}`) || !FILE_NAME.test(basename(out)))
-      return `The output must be ${FOLDER}/NAME.yml, with letters, digits, "_", "-" and "." in NAME, but is ${out}.`;
+      return `The output must be ${FOLDER}/NAME.yml, with ASCII letters, digits, "_", "-" and "." in NAME, but is ${out}. Name another with -o.`;
     const unfit = secret.find((name) => !isSecretName(name));
     if (unfit !== undefined) return `GitHub cannot hold a secret named ${unfit}.`;
     return [...schedule.map(refuseSchedule), ...permission.map(refusePermission)].find(Boolean);

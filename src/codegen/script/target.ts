@@ -3,9 +3,10 @@ import type { Target } from "../target.js";
 export const script: Target = {
   defaultOutput: (stem) => `${stem}.mjs`,
 
+  // Node and TypeScript know an extension only in lower case.
   refuse: (out) =>
-    !/\.(mjs|m?ts)$/i.test(out) || /\.d\.m?ts$/i.test(out)
-      ? `The output must end in .mjs for a script, or in .ts for the TypeScript program, but is ${out}.`
+    !/\.(mjs|m?ts)$/.test(out) || /\.d\.m?ts$/i.test(out)
+      ? `The output must end in .mjs for a script, or in .ts for the TypeScript program, in lower case, but is ${out}.`
       : undefined,
 
   check(subject, diagnostics, out) {

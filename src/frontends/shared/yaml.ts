@@ -1,10 +1,29 @@
-import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, type Node as YamlNode } from "yaml";
+import {
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type YAMLError,
+  type Node as YamlNode,
+} from "yaml";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
 import { LIMITS, LimitExceeded } from "../../limits.js";
 import type { Region } from "./region.js";
 import type { Node, Pair } from "./tree.js";
+
+/** For the mistakes that an editor does not show. */
+function helpForUnseen({ code, pos: [start] }: YAMLError, text: string): string | undefined {
+  if (code === "TAB_AS_INDENT") return "Indent with spaces.";
+  const [line = ""] = text.slice(text.lastIndexOf("\n", start) + 1).split("\n", 1);
+  return line.includes("\u00a0")
+    ? "This line has a no-break space, as text from a web page may. Type a plain one."
+    : undefined;
+}
 
 /** Parses one YAML document, with its aliases and merge keys worked in. */
 export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
@@ -17,7 +36,10 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
     if (error.code === "RESOURCE_EXHAUSTION")
       diagnostics.add("limit-exceeded", span, { what: `more than ${LIMITS.nesting} levels of nesting` });
     else
-      diagnostics.add("invalid-yaml", span, { problem: error.message.replace(/^\w/, (first) => first.toLowerCase()) });
+      diagnostics.add("invalid-yaml", span, {
+        problem: error.message.replace(/^\w/, (first) => first.toLowerCase()),
+        help: helpForUnseen(error, region.text),
+      });
     if (!diagnostics.mentions) return invalid;
   }
 
