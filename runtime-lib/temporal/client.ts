@@ -20,7 +20,7 @@ import { mapStrings } from "../values.js";
 import type { Meta } from "../workflow.js";
 import { joinCluster } from "./cluster.js";
 import { DEFAULT_SHARED_FOLDER } from "./codec.js";
-import { WorkflowPayloads } from "./payloads.js";
+import { WorkflowPayloads, withoutSecrets } from "./payloads.js";
 import type { Program, Request } from "./protocol.js";
 import { ReferencedSecrets } from "./references.js";
 import { RemoteRun } from "./remote-run.js";
@@ -68,7 +68,7 @@ async function runRemotely(
 
   const { taskQueue, ...cluster } = await joinCluster(meta, runsDir, (connection) => Connection.connect(connection));
   const payloads = new WorkflowPayloads(folder, secrets);
-  const unpack = (packed: Packed) => new WorkflowPayloads(folder, new ReferencedSecrets()).unpack(packed);
+  const unpack = (packed: Packed) => withoutSecrets(folder).unpack(packed);
   const run = new RemoteRun(new Client(cluster), id, taskQueue, (line) =>
     audience.display?.print(printable(String(unpack(line)))),
   );

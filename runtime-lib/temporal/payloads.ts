@@ -1,6 +1,7 @@
 import { BLOB, LARGEST_INLINE, Payloads } from "../journal/payloads.js";
 import type { JournalRecord, Packed } from "../journal/records.js";
 import { field, mapStrings } from "../values.js";
+import { ReferencedSecrets } from "./references.js";
 
 /** The fields of a record that may be large. */
 const VALUES = ["inputs", "outputs", "value", "text"];
@@ -33,3 +34,6 @@ export class WorkflowPayloads extends Payloads {
     return { ...record, ...Object.fromEntries(values.map((name) => [name, spill(field(record, name))])) };
   }
 }
+
+/** Unpacks a secret as `<secret NAME>`. */
+export const withoutSecrets = (folder: string) => new WorkflowPayloads(folder, new ReferencedSecrets());

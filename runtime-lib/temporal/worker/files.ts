@@ -2,8 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../errors.js";
 import { writePrivate } from "../../journal/disk.js";
 import { readText } from "../../read-text.js";
-import { Secrets } from "../../secrets.js";
-import { WorkflowPayloads } from "../payloads.js";
+import { withoutSecrets } from "../payloads.js";
 import type { ResultFiles, ResultOf } from "../protocol.js";
 import type { Visit } from "./site.js";
 
@@ -17,6 +16,6 @@ export function readForProgram({ environment, payloads }: Visit, name: string): 
 
 /** Their secrets are redacted already. */
 export function writeResultFiles(folder: string, files: ResultFiles): void {
-  const payloads = new WorkflowPayloads(folder, new Secrets([], {}));
+  const payloads = withoutSecrets(folder);
   for (const [file, text] of files) writePrivate(payloads.resolve(file), payloads.resolve(text));
 }

@@ -10,11 +10,10 @@ import { decodeJournal } from "../../journal/lines.js";
 import type { JournalRecord } from "../../journal/records.js";
 import { journalFile } from "../../journal/runs.js";
 import { noPaint } from "../../progress/paint.js";
-import { Secrets } from "../../secrets.js";
 import { equal, field } from "../../values.js";
 import { replaceFile } from "../../workspace/files.js";
 import { folderOf } from "../codec.js";
-import { WorkflowPayloads } from "../payloads.js";
+import { WorkflowPayloads, withoutSecrets } from "../payloads.js";
 import type { CallOf, Opening, Request, ResultOf } from "../protocol.js";
 import { joinSession } from "../session.js";
 import { ATTEMPTS_FOLDER } from "./attempt-journal.js";
@@ -38,7 +37,7 @@ function recordsIn(folder: string, known = 0): JournalRecord[] {
   decodeJournal(readFileSync(journalFile(folder)), journalFile(folder), (record) => records.push(record));
   if (records.length < known)
     throw new Refusal(`The journal in ${folder} has lost lines. Restore it, or start a new run.`);
-  const payloads = new WorkflowPayloads(folder, new Secrets([], {}));
+  const payloads = withoutSecrets(folder);
   return records.slice(known).map((record) => payloads.inlined(record));
 }
 
@@ -59,7 +58,7 @@ export async function openSession(site: Site, { request, known, holder }: CallOf
   const options = {
     ...{ budget, reuseFrom, rerun, keep, env, skip, only, runsDir },
     ...(resume || known > 0 ? { resume: id } : { runId: id }),
-    answers: new WorkflowPayloads(folder, new Secrets([], {})).unpack(answers) as Request["answers"],
+    answers: withoutSecrets(folder).unpack(answers) as Request["answers"],
   };
   const lines: string[] = [];
   const audience = { display: { paint: noPaint, print: (line: string) => lines.push(line) }, verbosity, command };

@@ -1,5 +1,5 @@
 import { ActivityFailure, type ActivityOptions, CancellationScope, isCancellation } from "@temporalio/workflow";
-import type { Action, Attempt, Check, Place, StepOptions, Task } from "../../engine/action.js";
+import type { Action, Attempt, Check, Hook, Probe, StepOptions, Task } from "../../engine/action.js";
 import type { Work as Described, Host } from "../../engine/host.js";
 import type { Outcome } from "../../engine/outcome.js";
 import { recoveryOf } from "../../engine/recovery.js";
@@ -80,21 +80,27 @@ export class TemporalHost implements Host {
   /** What the engine would run by itself, in the sandbox, becomes errands. */
   adapt<T>(_path: string, { action, options }: Described<T>): Described<T> {
     const { doneIf, before, after, verify } = options;
-    const command = (make: typeof doneIf | typeof before) => {
-      const made = make?.();
-      return (attempt: Attempt, place?: Place) =>
-        this.errand(attempt, commandErrand(made as NonNullable<typeof made>, place));
-    };
-    const hook = (make: typeof before) =>
-      make && (() => async (attempt: Attempt, place?: Place) => void (await command(make)(attempt, place)));
+    const command =
+      (made: Probe | Hook): Probe =>
+      (attempt, place) =>
+        this.errand(attempt, commandErrand(made, place));
+    const hook =
+      (made: Hook): Hook =>
+      async (attempt, place) => {
+        await command(made)(attempt, place);
+      };
     const check =
       (made: Check): Check =>
       ({ attempt, ...subject }) =>
         this.errand(attempt, checkErrand(made, subject));
-    const own: StepOptions<T> = needsWorker(action)
-      ? {}
-      : { before: hook(before), after: hook(after), verify: verify && ((result) => verify(result).map(check)) };
-    return { action, options: { ...options, ...own, doneIf: doneIf && (() => command(doneIf)) } };
+    const errands: StepOptions<T> = { doneIf: doneIf && (() => command(doneIf())) };
+    // An activity runs the hooks and checks of its own task.
+    if (!needsWorker(action)) {
+      errands.before = before && (() => hook(before()));
+      errands.after = after && (() => hook(after()));
+      errands.verify = verify && ((result) => verify(result).map(check));
+    }
+    return { action, options: { ...options, ...errands } };
   }
 
   attempt<T>(step: TaskStep<T>): Promise<T> | undefined {

@@ -3,6 +3,7 @@ import type { BuildOptions, Plugin } from "esbuild";
 import { CLOSE, OPEN } from "../../../runtime-lib/journal/payloads.js";
 import type { Facts } from "../../../runtime-lib/temporal/protocol.js";
 import * as values from "../../../runtime-lib/values.js";
+import { inRuntime } from "../../extensions/bundling.js";
 import { inPackage } from "../../package-root.js";
 import { INTEGRATIONS_MODULE, type Program, RUNTIME_MODULE } from "../program/program.js";
 import { VALIDATORS_MODULE } from "../script/bundle.js";
@@ -17,6 +18,7 @@ export const BUILD = "wfcBuild";
 
 const PROGRAM_MODULE = "wfc:program";
 const HOSTED_MODULE = "wfc:hosted";
+const SANDBOX = inRuntime("temporal", "workflow", "sandbox.js");
 
 export interface Sources {
   program: Program;
@@ -24,8 +26,7 @@ export interface Sources {
   facts: Omit<Facts, "build">;
 }
 
-const inRuntime = (name: string) => inPackage("dist", "runtime-lib", `${name}.js`);
-export const hostModule = (name: string): string => JSON.stringify(inRuntime(`temporal/${name}`));
+export const hostModule = (name: string): string => JSON.stringify(inRuntime("temporal", `${name}.js`));
 
 /** `entry` finds the program, with its facts, as `program`. */
 export function bundleForNode(sources: Sources, entry: string): Promise<string> {
@@ -37,14 +38,14 @@ export function bundleForSandbox(sources: Sources, entry: string): Promise<strin
   // There, values are as a journal has them, and so must the program's own texts be.
   for (const name of [PROGRAM_MODULE, VALIDATORS_MODULE])
     modules[name] = modules[name]?.replaceAll(OPEN, OPEN + CLOSE) ?? "";
-  return bundle(entry, modules, { plugins: [withoutNode], inject: [inRuntime("temporal/workflow/sandbox")] });
+  return bundle(entry, modules, { plugins: [withoutNode], inject: [SANDBOX] });
 }
 
 /** The sandbox only describes tasks. What would perform them stays in the bundle, but without what it imports. */
 const withoutNode: Plugin = {
   name: "without-node",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:events$/ }, () => ({ path: inRuntime("temporal/workflow/sandbox") }));
+    bundler.onResolve({ filter: /^node:events$/ }, () => ({ path: SANDBOX }));
     bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
       isBuiltin(path) || kind === "dynamic-import" ? { path: "absent", namespace: "absent" } : undefined,
     );
@@ -59,7 +60,7 @@ function modulesOf(
 ): Record<string, string> {
   const exportOf = (name: string) => {
     if (name === "startIfMain" || name === "execute") return `export const ${name} = () => {};`;
-    if (name in values) return `export { ${name} } from ${replaced[name] ?? JSON.stringify(inRuntime("values"))};`;
+    if (name in values) return `export { ${name} } from ${replaced[name] ?? JSON.stringify(inRuntime("values.js"))};`;
     return `export const ${name} = enlist("${name}", runtime.${name});`;
   };
   const enlisting = (module: string, names: string[]) =>
@@ -71,8 +72,8 @@ function modulesOf(
   return {
     [PROGRAM_MODULE]: program.typescript,
     [VALIDATORS_MODULE]: validators,
-    [RUNTIME_MODULE]: enlisting("index", program.imports),
-    [INTEGRATIONS_MODULE]: enlisting("integrations", program.integrations),
+    [RUNTIME_MODULE]: enlisting("index.js", program.imports),
+    [INTEGRATIONS_MODULE]: enlisting("integrations.js", program.integrations),
     [HOSTED_MODULE]: [
       `import { christen, endLoading } from ${hostModule("recipes")};`,
       `import workflow from "${PROGRAM_MODULE}";`,
