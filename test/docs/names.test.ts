@@ -12,21 +12,21 @@ const isUnnamed = (name: string) => !new RegExp(`(?<![\\w-])${name}(?![\\w-])`).
 
 const flagsIn = (help: string) => (help.match(/(?<=^ {2})-[\w-]+(, -[\w-]+)*/gm) ?? []).flatMap((it) => it.split(", "));
 
-/** The flags of a command, and the names, aliases and flags of all commands under it. */
+/** The flags of a command, and the names and flags of all commands under it. */
 async function namesUnder(project: Project, command: string[]): Promise<string[]> {
   const { stdout } = exits(0, await project.wfc(...command, "--help"));
-  const listed = stdout.split("\nCommands:\n")[1]?.match(/(?<=^ {2})(?!help )[\w|-]+/gm) ?? [];
-  const below = listed.map(async (entry) => {
-    const names = entry.split("|");
-    const calls = names.map((name) => [command.at(-1) ?? "wfc", name].join(" "));
-    return [...calls, ...(await namesUnder(project, [...command, names[0]]))];
-  });
+  // Arguments are listed before the options, and commands after them.
+  const listed = stdout.split("\nOptions:\n")[1]?.match(/(?<=^ {2})(?!help )\w[\w-]*/gm) ?? [];
+  const below = listed.map(async (name) => [
+    `${command.at(-1) ?? "wfc"} ${name}`,
+    ...(await namesUnder(project, [...command, name])),
+  ]);
   return [...flagsIn(stdout), ...(await Promise.all(below)).flat()];
 }
 
 test("every command and flag of wfc", async () => {
   const names = await namesUnder(new Project(), []);
-  expect(names).toEqual(expect.arrayContaining(["wfc validate", "runs prune", "--older-than", "-o"]));
+  expect(names).toEqual(expect.arrayContaining(["wfc inspect-run", "runs prune", "--older-than", "-o"]));
   expect(names.filter(isUnnamed)).toEqual([]);
 });
 
