@@ -59,8 +59,7 @@ const BUILD = "wfc build skill.md -o skill.mjs";
 
 export const SCENES: Record<string, Scene> = {
   "README.md": {
-    programs: { gh: "test ! -e ../down" },
-    before: { "wfc build": "git branch -f develop", "--resume": failing("node skill.mjs") },
+    programs: { gh: "" },
   },
   "docs/authoring.md": {
     files: { "skill.md": RELEASE },
