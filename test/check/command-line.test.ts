@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { cli, fenced } from "../support/checking.js";
-import { exits, Project } from "../support/project.js";
+import { exits, Project, skill } from "../support/project.js";
 
 const RIGHT = fenced(cli("a"));
 const WRONG = fenced(cli("a", "true", "retyr: 1"));
@@ -82,3 +82,39 @@ test("explain shows a code's examples, lists the codes, and suggests one", async
   expect(exits(0, await project.wfc("explain")).stdout).toContain("\nunknown-key\n");
   expect(exits(2, await project.wfc("explain", "unkown-key")).stderr).toContain("Did you mean `unknown-key`?");
 });
+
+const SPEC = {
+  version: "0.1.0",
+  steps: [{ id: "a", type: "deterministic", command: "ls", dependsON: [], prompt: "?" }],
+};
+const GRAPH = 'name: a\nversion: "1"\nnodes:\n  a:\n    type: merge\n    label: A\n    inptus: []\n    question: Go?\n';
+
+test.each([
+  [
+    "a.md",
+    skill("", "step a type=cli {\n  command: ls\n  retyr: 1\n  choices: [yes]\n}"),
+    "retyr",
+    "retry",
+    "choices",
+    "human_input",
+  ],
+  [".flowai-workflow/a/workflow.yaml", GRAPH, "inptus", "inputs", "question", "human"],
+  ["a.flow.json", JSON.stringify(SPEC, null, 2), '"dependsON', "dependsOn", '"prompt', "llm"],
+])(
+  "one check of %s places a misspelt key and one of another kind",
+  async (file, text, misspelt, meant, foreign, kind) => {
+    const placeOf = (key: string) => {
+      const lines = text.slice(0, text.indexOf(key)).split("\n");
+      return { line: lines.length, column: lines.at(-1).length + 1 };
+    };
+    const { stdout } = exits(1, await new Project({ [file]: text }).wfc("check", file, "--format", "json"));
+    const found = JSON.parse(stdout).issues.map(({ line, column, message, help }) => [
+      { line, column },
+      message + help,
+    ]);
+    expect(found).toEqual([
+      [placeOf(misspelt), expect.stringContaining(`\`${meant}\``)],
+      [placeOf(foreign), expect.stringContaining(kind)],
+    ]);
+  },
+);

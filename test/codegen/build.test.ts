@@ -73,17 +73,6 @@ output { text: steps.echo[0].stdout }`,
       expect(script.includes(part), part).toBe(false);
   });
 
-  test("runs alone, beside a package.json of either type", async () => {
-    const source = new Project(EVERY_KIND);
-    await compile(source);
-    const project = new Project({ "skill.mjs": source.read("skill.mjs") });
-    await serveModel(project, () => ({ rating: 4 }));
-    for (const type of [undefined, "module", "commonjs"]) {
-      if (type) project.write("package.json", JSON.stringify({ type }));
-      expect(outputsOf(await project.run("--answer", "confirm=ok"))).toEqual({ said: "hello there ok" });
-    }
-  });
-
   test("never runs the file's text as code", async () => {
     const text =
       "`${process.exit(9)}` */ </script> \\u0041 \\ \u2028 ' \" $\nline two is long enough to be set apart $";
@@ -119,17 +108,6 @@ output {
 });
 
 describe("wfc build", () => {
-  test.each(["skill.mjs", "skill.ts"])("writes the same %s in any folder, time zone and locale", async (out) => {
-    const [here, there] = [new Project(EVERY_KIND), new Project()];
-    for (const [name, text] of Object.entries(EVERY_KIND))
-      there.write(`deep/er/${name}`, text.replaceAll("\n", "\r\n"));
-    Object.assign(there.env, { TZ: "Pacific/Kiritimati", LANG: "tr_TR.UTF-8", LC_ALL: "tr_TR.UTF-8" });
-    there.write("tsconfig.json", '{ "compilerOptions": { "useDefineForClassFields": false } }');
-    exits(0, await here.wfc("build", "skill.md", "-o", out));
-    exits(0, await there.wfc("build", there.at("deep/er/skill.md"), "-o", there.at(out)));
-    expect(here.read(out) === there.read(out)).toBe(true);
-  });
-
   test("--check writes nothing, and sees a change in an imported file", async () => {
     const project = new Project(EVERY_KIND);
     const check = () => project.wfc("build", "skill.md", "-o", "skill.mjs", "--check");

@@ -12,6 +12,15 @@ test("a gate two workflows deep is answered from a new process, and nothing befo
   expect(p.lines("log")).toEqual(["one", "two", "last"]);
 });
 
+test("a gate one workflow deep is asked once", async () => {
+  const p = await built("", `step inner type=call { workflow: ./inner.md }\n${log("last")}`, {
+    "inner.md": skill("", log("one") + gate()),
+  });
+  expect(waitingAt(await r1(p, "--json"))).toEqual(["inner/gate"]);
+  expect(exits(0, await r1(p, "--answer", "inner/gate=y")).stderr).not.toContain("Go on?");
+  expect(p.lines("log")).toEqual(["one", "last"]);
+});
+
 test("the gates of a fan-out give up their slots, wait together, and each take their own answer", async () => {
   const ask = gate("ask", "each: const.items", "concurrency: 1", "key: item", "choices: [yes, no]");
   const p = await built('const:\n  items: [a, "b=]", c]', `${log("first")}${ask}output { all: steps.ask }`);

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { built, exits, outputsOf, skill } from "../support/project.js";
 import {
@@ -14,7 +15,7 @@ import {
   rebuild,
 } from "../support/runs.js";
 
-test("twenty branches that finish out of order keep their order, across a kill half-way", async () => {
+test("twenty branches that finish out of order keep their order, with and without a kill half-way", async () => {
   const ids = Array.from({ length: 20 }, (_, index) => `b${index}`);
   const finishing = ids.map((_, index) => ids[(index * 7) % 20]);
   const branch = (id: string) => {
@@ -29,6 +30,11 @@ test("twenty branches that finish out of order keep their order, across a kill h
   await interrupt(p);
   expect(outputsOf(await r1(p))).toEqual({ all: ids });
   expect(p.lines("log")).toEqual(finishing);
+
+  // With `hung` there, nothing hangs, so this is a straight run.
+  rmSync(p.at(".wfc"), { recursive: true });
+  expect(outputsOf(await r1(p))).toEqual({ all: ids });
+  expect(p.lines("log")).toEqual([...finishing, ...finishing]);
 });
 
 test("after a failure, a resume finishes the items that had begun and starts no others", async () => {

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { built, exits, outputsOf, type Project } from "../support/project.js";
-import { awaiting, cli, gate, JOURNAL, log, r1, until } from "../support/runs.js";
+import { awaiting, cli, gate, JOURNAL, log, r1, rebuild, until } from "../support/runs.js";
 
 /** Runs `r1` where no file may grow beyond `blocks` of 512 bytes, as on a disk that fills up. */
 function withFileLimit(p: Project, blocks: number) {
@@ -119,3 +120,24 @@ test("large values live beside the journal, and come back byte for byte", async 
   expect(outputsOf(await r1(p, "--answer", "gate=y"))).toEqual({ length: content.length });
   expect(p.read("out") === content).toBe(true);
 });
+
+test.each([50_000, 200_000, 5_000_000])(
+  "an output of %i bytes reaches a command whole, as a value and as stdin",
+  async (size) => {
+    const content = "a 'b' \"$c\" `d` \\é\n".repeat(size / 20);
+    const asValue = cli("value", "printf %s {{ steps.read.stdout }} | sha256sum", "parse=text");
+    const asStdin = cli("stdin", "sha256sum", "parse=text", "stdin: steps.read.stdout");
+    const asArgument = cli("argument", "env printf %s {{ steps.read.stdout }} > /dev/null");
+    const p = await built(
+      "",
+      `${cli("read", "cat in")}${asValue}${asStdin}output { sums: [steps.value, steps.stdin] }`,
+      { in: content },
+    );
+    const sum = `${createHash("sha256").update(content).digest("hex")}  -`;
+    expect(outputsOf(await p.run())).toEqual({ sums: [sum, sum] });
+    if (size < 5_000_000) return;
+
+    await rebuild(p, "output {", `${asArgument}output {`);
+    expect(exits(1, await p.run()).stderr).toMatch(/The step argument failed.*stdin/s);
+  },
+);

@@ -61,3 +61,17 @@ test("a key that the provider quotes in an error goes no further", async () => {
   expect(stderr).toContain("Incorrect key: <secret OPENAI_API_KEY>");
   expect(stdout + stderr + everythingIn(p, ".wfc")).not.toContain(API_KEY);
 });
+
+test("a declared secret that the provider quotes in an error goes no further", async () => {
+  const ask = 'step ask type=llm {\n  prompt: "Is {{ secrets.PASSPHRASE }} strong?"\n  schema: { n: number }\n}';
+  const p = await built(`${OPENAI}\nsecrets: [PASSPHRASE]`, ask);
+  p.env.PASSPHRASE = SECRET;
+  await serveModel(p, (text) => ({ $status: 400, message: `Refused: ${text}` }));
+  const { stdout, stderr } = exits(1, await r1(p, "--json"));
+  expect(stderr).toContain("<secret PASSPHRASE>");
+  expect(stdout + stderr + everythingIn(p, ".wfc")).not.toContain(MARKER);
+
+  const requests = await serveModel(p, () => ({ n: 1 }));
+  exits(0, await r1(p));
+  expect(requests[0].text).toContain(SECRET);
+});
