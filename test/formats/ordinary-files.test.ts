@@ -145,16 +145,24 @@ export default flow("greet", async (f) => {
 });`;
 const SPEC = 'version: "0.1.0"\nsteps:\n  - id: a\n    type: deterministic\n    command: echo\n';
 
-test("a TypeScript flow that was saved on Windows runs", async () => {
+test("a TypeScript flow that was saved on Windows runs, with the flags of its own tool", async () => {
   const project = new Project({ "é a.flow.ts": windows(FLOW), "word.ts": windows('export const word = "été";\n') });
   await compile(project, "é a.flow.ts");
-  expect(exits(0, await project.run()).stdout).toContain("été\n");
+  expect(exits(0, await project.run("--local-agent", "--input", "{}")).stdout).toContain("été\n");
 });
 
 test.each<[string, Record<string, string | Uint8Array>, string?]>([
   ["Indent with spaces", { "a.flow.yaml": SPEC.replaceAll("\n  ", "\n\t") }],
   ["has a no-break space", { "a.flow.yaml": SPEC.replace("type: ", "type:\u00a0") }],
   ["A blank follows this backslash", { "a.md": skill("", cli("a", "echo a \\  \n    b")) }],
+  [
+    "has CRLF line ends",
+    {
+      ".flowai-workflow/a/workflow.yaml":
+        'name: a\nversion: "1"\ndefaults: { on_failure_script: f.sh }\nnodes: { a: { type: merge, label: A } }',
+      "f.sh": "#!/bin/sh\r\necho failed\r\n",
+    },
+  ],
   ["only in lower case", { "A.FLOW.TS": FLOW }],
   ["`word.ts` is not UTF-8 text", { "a.flow.ts": FLOW, "word.ts": powerShell("export const word = 1;") }],
   [

@@ -1,6 +1,7 @@
 // The project around a workflow: the folder that its runs start in, and the files that it names there.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { readText } from "../../../runtime-lib/read-text.js";
 import { joinAcrossLinks } from "../../file-paths.js";
 import type { Name, Source, Span } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
@@ -51,15 +52,27 @@ export class Project {
 
   /** Only a warning, since a run may bring the script along. */
   expectScript({ text, span }: Name): void {
-    if (this.has(text)) return;
-    this.loader.diagnostics.add("format-advice", span, {
-      message: `The project has no script \`${text}\`.`,
-      help: "Add it before the workflow runs. Its path starts from the project's root.",
-    });
+    const advise = (message: string, help: string) =>
+      this.loader.diagnostics.add("format-advice", span, { message, help });
+    if (!this.has(text))
+      advise(
+        `The project has no script \`${text}\`.`,
+        "Add it before the workflow runs. Its path starts from the project's root.",
+      );
+    else if (hasWindowsShebang(this.locate(text)))
+      advise(`\`${text}\` has CRLF line ends, which a shell takes for part of each line.`, "Save it with LF.");
   }
 
   private locate(path: string): string {
     return joinAcrossLinks(this.root, path);
+  }
+}
+
+function hasWindowsShebang(file: string): boolean {
+  try {
+    return statSync(file).isFile() && /^#!.*\r/.test(readText(file));
+  } catch {
+    return false; // It is a binary, or may only be run.
   }
 }
 
