@@ -8,6 +8,7 @@ import type { Facility } from "../../runtime-lib/engine/facility.js";
 import type { Host, Work } from "../../runtime-lib/engine/host.js";
 import type { Session } from "../../runtime-lib/engine/session.js";
 import type { Controls } from "../../runtime-lib/script/controls.js";
+import { TOOLS } from "../builtins/tools.js";
 import type { Outline, Place } from "./outline.js";
 
 export interface Simulation {
@@ -50,7 +51,9 @@ export async function simulate<Verdict>(
 
 /** Whether the task only computes, so that a simulation can let it work. */
 export function onlyComputes({ kind }: { kind: string }, place: Place | undefined): boolean {
-  if (place?.step.kind === "tool" && kind === "tool") return place.step.tool.text.startsWith("util.");
+  const tool = place?.step.kind === "tool" && kind === "tool" ? place.step.tool.text : undefined;
+  // A runtime module may have a `util` tool of its own, which could do anything.
+  if (tool !== undefined) return tool.startsWith("util.") && TOOLS.has(tool);
   return !["tool", "llm", "agent", "shell"].includes(kind);
 }
 

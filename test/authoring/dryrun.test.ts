@@ -121,5 +121,14 @@ test("a flow that is written as code has its calls listed, and is not even loade
   expect(exits(0, await project.wfc("dryrun", "count.flow.ts")).stdout).toContain("line 5: run touch ran");
   const { calls } = outputsOf(await project.wfc("dryrun", "count.flow.ts", "--json"));
   expect(calls[0]).toEqual({ line: 5, verb: "run", subject: "touch ran" });
+  expect(exits(2, await project.wfc("dryrun", "count.flow.ts", "--jsno")).stderr).toContain("Did you mean --json?");
+  exits(0, await project.wfc("dryrun", "count.flow.ts", "--help"));
   expect(fs.readdirSync(project.dir)).toEqual(["count.flow.ts"]);
+});
+
+test("--skip is mentioned only at the steps that it names", async () => {
+  const nodes = ["a", "b"].map((id) => `  ${id}: { type: agent, label: L, prompt: Go }`).join("\n");
+  const project = new Project({ "w/workflow.yaml": `name: w\nversion: "1"\nnodes:\n${nodes}\n` });
+  const { stdout } = exits(0, await project.wfc("dryrun", "w", "--skip", "b"));
+  expect(stdout.match(/skip if.*/g)).toEqual(["skip if: run.skipped  → true"]);
 });

@@ -160,3 +160,35 @@ test.for(generated.map((text, index) => ({ text, index })))(
     ).toEqual([]);
   },
 );
+
+test("a runtime module's own util tool is recorded and mocked like any other", async () => {
+  const project = new Project({
+    "skill.md": skill("", "step roll type=tool {\n  tool: util.random_number\n  out: { n: number }\n}"),
+    "runtime.js": 'export default { tools: { "util.random_number": async () => ({ n: 4 }) } };',
+  });
+  const wfc = (command: string, ...flags: string[]) =>
+    project.wfc(command, "skill.md", "--runtime", "runtime.js", ...flags);
+  exits(0, await wfc("run", "--record-fixture", "skill.fixture.json"));
+  exits(0, await wfc("test"));
+  exits(0, await wfc("dryrun"));
+});
+
+test("a model step that an agent CLI carries out is mocked under llm too", async () => {
+  const project = new Project({
+    "a.flow.yaml": "version: '0.1.0'\ncli: claude\nsteps: [{ id: ask, type: llm, prompt: Name it }]",
+    "a.fixture.json": JSON.stringify({
+      mocks: { llm: { ask: "Quick" } },
+      expect: { outputs: { ask: "Quick" }, calls: { llm: { ask: [{ prompt: "Name it" }] } } },
+    }),
+  });
+  exits(0, await project.wfc("test", "a.flow.yaml"));
+});
+
+test("a fixture that holds its run's ID passes when the test's run is kept under another", async () => {
+  const fixture = { run_id: "recorded", expect: { outputs: { id: "recorded" } } };
+  const { stdout } = exits(
+    0,
+    await tried(skill("", 'output {\n  id: "{{ run.id }}"\n}'), fixture, "--runs-dir", "kept"),
+  );
+  expect(stdout).toMatch(/skill.fixture.json {2}run_\d+/);
+});

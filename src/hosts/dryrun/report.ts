@@ -74,7 +74,10 @@ export function rehearsalAsText(rehearsal: Rehearsal, paint: Paint, { showsAll =
 }
 
 function notesOf({ place: { step }, conditions, assumptions, isReached }: PlannedStep): [string, string][] {
-  const notes = [...conditions].map(([source, values]): [string, string] => {
+  // `--skip` is a way to run the workflow, and says nothing about a step that it leaves alone.
+  const isNoise = (source: string) => isReached && step.skipIf?.kind === "run" && roleOf(source, step) === "skip if";
+  const shown = [...conditions].filter(([source]) => !isNoise(source));
+  const notes = shown.map(([source, values]): [string, string] => {
     const verdict = values.has("unknown") ? "not known yet, so both ways are shown" : [...values].join(" and ");
     return [roleOf(source, step), `${source}  → ${verdict}`];
   });

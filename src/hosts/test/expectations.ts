@@ -3,7 +3,7 @@ import type { RunResult } from "../../../runtime-lib/api.js";
 import type { Recorded } from "../../../runtime-lib/journal/history.js";
 import { equal, field, isRecord } from "../../../runtime-lib/values.js";
 import { nameOf, type Outline } from "../outline.js";
-import type { Fixture } from "./fixture.js";
+import { type Fixture, spellingsOf } from "./fixture.js";
 import type { Call } from "./mocks.js";
 
 export interface Mismatch {
@@ -40,7 +40,9 @@ export function mismatchesOf(
     ...Object.entries(calls).flatMap(([list, byKey]) =>
       Object.entries(byKey ?? {}).flatMap(([key, expected]) => {
         const made = observed.calls.filter(({ section, path, tool }) =>
-          list === "tools_by_name" ? tool === key : section === list && isMeant(key, path),
+          list === "tools_by_name"
+            ? tool === key
+            : spellingsOf(section).some((name) => name === list) && isMeant(key, path),
         );
         return compareCalls(
           `calls.${list}.${key}`,

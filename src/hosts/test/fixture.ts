@@ -15,6 +15,10 @@ export type Section = (typeof SECTIONS)[number];
 const CALL_LISTS = [...SECTIONS, "tools_by_name"] as const;
 export type CallList = (typeof CALL_LISTS)[number];
 
+/** What one format calls a model step, another has an agent CLI do. So a fixture may have either under either name. */
+export const spellingsOf = (section: Section): Section[] =>
+  section === "llm" || section === "agent" ? ["llm", "agent"] : [section];
+
 const STATUSES = ["success", "halted_on_error", "failed", "halted_on_input"] satisfies RunStatus[];
 
 type ByKey = Record<string, Json>;

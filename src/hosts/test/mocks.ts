@@ -11,7 +11,7 @@ import { ANY } from "../../ir/types.js";
 import { nameOf, type Outline, type Place } from "../outline.js";
 import { shownCommand } from "../shown-command.js";
 import { harmless, onlyComputes } from "../simulation.js";
-import type { Fixture, Section } from "./fixture.js";
+import { type Fixture, type Section, spellingsOf } from "./fixture.js";
 
 export interface Call {
   section: Section;
@@ -63,7 +63,7 @@ export class Mocks implements Host {
     if ("enter" in task || !section) return harmless(work);
     const tool = place?.step.kind === "tool" ? place.step.tool.text : undefined;
     const keys = [path, nameOf(path), place?.step.id, tool].filter((key) => key !== undefined);
-    const [mock] = this.lookUp(section, keys, place);
+    const [mock] = this.lookUp(section, keys);
     return harmless(work, (attempt) => {
       this.calls.push({ section, path, tool, given: callOf(section, path, task, place) });
       if (mock !== undefined) return this.play(mock, task, attempt, place);
@@ -78,10 +78,9 @@ export class Mocks implements Host {
     return mock === undefined ? fromDisk() : text(mock);
   }
 
-  /** The most specific first. Where a flow is code, nothing tells its model calls from its agents. */
-  private lookUp(section: Section, keys: string[], place: Place | undefined): unknown[] {
-    const sections: Section[] = section === "agent" && !place ? ["agent", "llm"] : [section];
-    const mocks = sections.flatMap((name) => keys.map((key): unknown => field(this.mocks?.[name], key)));
+  /** The most specific first. */
+  private lookUp(section: Section, keys: string[]): unknown[] {
+    const mocks = keys.flatMap((key) => spellingsOf(section).map((name): unknown => field(this.mocks?.[name], key)));
     return mocks.filter((mock) => mock !== undefined);
   }
 

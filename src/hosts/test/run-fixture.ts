@@ -43,11 +43,16 @@ export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdic
       { host, inputs: fixture.inputs, options },
       (result, { journal, environment }) => {
         coverage?.add(journal);
-        // A recorded fixture has the names of secrets in place of their values.
-        const redacted = <T>(value: T) =>
-          mapStrings(value, (text) => withoutRunFolder(environment.secrets.redact(text), journal.folder)) as T;
+        // A recorded fixture has the names of secrets in place of their values, and the ID of the run that made it.
+        const { run_id } = result;
+        const asRecorded = (text: string) =>
+          withoutRunFolder(environment.secrets.redact(text), journal.folder).replaceAll(
+            run_id,
+            fixture.run_id ?? run_id,
+          );
+        const redacted = <T>(value: T) => mapStrings(value, asRecorded) as T;
         const run = { history: journal.history, unpack: (packed: Packed) => redacted(journal.unpack(packed)) };
-        const observed = redacted({ result, calls });
+        const observed = { result: { ...redacted(result), run_id }, calls: redacted(calls) };
         const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, outline);
         return { faults, mismatches, ...observed };
       },
