@@ -1,7 +1,7 @@
 // The protocol's side of `wfc mcp`. No code of a workflow runs in this process, so stdout holds messages alone.
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { STDERR, writeLine } from "../../runtime-lib/script/streams.js";
 import { suggest } from "../diagnostics/define.js";
@@ -38,7 +38,9 @@ export async function serve(settings: Settings, signal: AbortSignal): Promise<vo
     const tool = known.find(isNamed) ?? readTools().find(isNamed);
     if (!tool) {
       const names = known.map(({ definition }) => definition.name);
-      throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}. ${suggest(params.name, names)}`);
+      // An `McpError` has its code in its message, and the client would add it once more.
+      const error = new Error(`There is no tool ${params.name}. ${suggest(params.name, names)}`);
+      throw Object.assign(error, { code: ErrorCode.InvalidParams });
     }
     const progressToken = params._meta?.progressToken;
     let lines = 0;

@@ -1,9 +1,11 @@
 // The server's tools: three for any workflow of the project, and one for each skill.
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { DEFAULT_RUNS_FOLDER, existingRunFolder, readHistory } from "../../runtime-lib/journal/runs.js";
 import { text } from "../../runtime-lib/values.js";
 import type { CompileOptions } from "../compile.js";
 import { type JsonSchema, schemaOfType } from "../ir/schema.js";
+import { redactedPayloads } from "../redacted-payloads.js";
 import { listSkills, type Skill } from "../skills.js";
 import { runtimeFlag } from "../spawn-wfc.js";
 import { type Call, callWfc } from "./call-wfc.js";
@@ -158,17 +160,25 @@ async function run(
   call: Call,
   stdin?: string,
 ): Promise<CallToolResult> {
+  const runsFolder = runs_dir === undefined ? settings.runsDir : pathInProject(runs_dir);
   const args = [
     ...["run", skill_path, "--json", ...runtimeFlag(settings.runtime)],
-    ...flags("runs-dir", runs_dir === undefined ? settings.runsDir : pathInProject(runs_dir)),
+    ...flags("runs-dir", runsFolder),
     ...Object.entries(answers).map(([path, answer]) => `--answer=${path}=${text(answer)}`),
     ...more,
   ];
   const result = await callWfc(args, call, stdin);
-  if (result.status === "success") return resultOf(result, false);
+  if (result.status === "success")
+    return resultOf({ ...result, outputs: redactedOutputs(runsFolder, String(result.run_id)) }, false);
   const isWaiting = result.status === "halted_on_input";
   const resume = { skill_path, run_id: result.run_id, runs_dir };
   return resultOf({ ...result, resume, ...(isWaiting && { next: WAITING }) }, !isWaiting);
+}
+
+/** A script prints its outputs as they are. These go to a model, so they are the journal's, which holds no secret. */
+function redactedOutputs(runsFolder: string | undefined, id: string): unknown {
+  const folder = existingRunFolder(runsFolder ?? DEFAULT_RUNS_FOLDER, id);
+  return redactedPayloads(folder).unpack(readHistory(folder).end?.outputs);
 }
 
 /** Not every client shows its model the structured form. */

@@ -221,3 +221,14 @@ test("a runtime module is used as it is now, and what it logs stays off stdout",
     issues: [],
   });
 });
+
+test("a secret in a run's outputs does not reach the agent", async () => {
+  const workflow = `${cli("show", "echo $MY_TOKEN $HOOK", "parse=text")}\noutput {\n  said: steps.show\n}`;
+  const project = new Project({ "skill.md": skill("secrets: [HOOK]", workflow), ".env": "HOOK=https://hook.test/1" });
+  project.env.MY_TOKEN = "hunter2-hunter2";
+  const { result } = await connect(project);
+  for (const turn of ["first", "again"]) {
+    const { outputs } = await result("runeflow_run", { skill_path: "skill.md", runs_dir: "elsewhere", run_id: "r" });
+    expect(outputs, turn).toEqual({ said: "<secret MY_TOKEN> <secret HOOK>" });
+  }
+});
