@@ -13,6 +13,23 @@ import { replaceFiles } from "../replace-files.js";
 import { UsageError } from "../usage-error.js";
 import type * as Api from "./api.js";
 
+/** A misspelt `resume` or `runId` would start a new run, and repeat what the old one has done. */
+const RUN_OPTIONS: Record<keyof (Api.RunOptions & Api.CheckOptions), true> = {
+  runtime: true,
+  runId: true,
+  resume: true,
+  answers: true,
+  runsDir: true,
+  budget: true,
+  reuseFrom: true,
+  rerun: true,
+  keep: true,
+  env: true,
+  skip: true,
+  only: true,
+  signal: true,
+};
+
 export const check: typeof Api.check = async (paths, options) =>
   reportOf((await checkAll([paths].flat(), options)).diagnostics.list());
 
@@ -28,6 +45,7 @@ export const run: typeof Api.run = async <Outputs>(
   inputs?: unknown,
   { runtime, ...options }: Api.RunOptions & Api.CheckOptions = {},
 ) => {
+  for (const name of Object.keys(options)) oneOf(RUN_OPTIONS, name, "option");
   const { path, checked } = await cachedScript(file, { runtime });
   if (path === undefined) {
     const list = checked?.diagnostics.list() ?? [];

@@ -74,3 +74,9 @@ test("the declarations type a caller's code", async () => {
     /^main\.ts\(3,.*'string \| undefined' is not assignable/,
   );
 });
+
+test("a misspelt option of run starts nothing", async () => {
+  const { project, value } = await using('return run("good.md", { who: "a" }, { runID: "r1" }).catch(String);');
+  expect(value).toContain("There is no option runID. Did you mean runId?");
+  expect(project.exists(".wfc")).toBe(false);
+});
