@@ -34,7 +34,7 @@ export function missingProgram(agent: AgentProgram): string {
 /** Refuses a run whose agents are not installed. Which they are may depend on the inputs. */
 export function requireAgents<Inputs>(agents: (inputs: Inputs) => AgentProgram[]): Facility<Inputs> {
   return {
-    isForAgents: true,
+    isFor: "agent",
     admit(environment, inputs) {
       const missing = agents(inputs).find((agent) => !findProgram(agent, environment.inherited.PATH));
       if (missing) throw new Refusal(missingProgram(missing));

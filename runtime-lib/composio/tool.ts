@@ -16,6 +16,7 @@ export function expandComposio(settings: ComposioSettings, environment: Environm
 }
 
 export const composio = (settings: ComposioSettings): Facility => ({
+  isFor: "composio",
   admit: (environment) => void expandComposio(settings, environment),
 });
 

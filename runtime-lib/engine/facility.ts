@@ -6,8 +6,8 @@ import type { Step } from "./step.js";
 
 /** Something around the steps that only some workflows have, such as a worktree. Others do not carry its code. */
 export interface Facility<Inputs = unknown> {
-  /** Only agent steps have a use for it. */
-  isForAgents?: true;
+  /** What it `admit`s matters only to agent steps, or to the tools of MCP servers or of Composio. */
+  isFor?: "agent" | "server" | "composio";
   /** May refuse the run. Nothing has been written yet. */
   admit?(environment: Environment, inputs: Inputs): void;
   /** For `--resume` where there is no journal: the results of the steps that are known to be done, by path. */

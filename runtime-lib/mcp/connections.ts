@@ -88,6 +88,7 @@ export async function closeServers(environment: Environment): Promise<void> {
 /** Refuses a run whose servers lack a variable, and leaves no server behind: not even one of a killed process. */
 export function mcpServers(...servers: McpServer[]): Facility {
   return {
+    isFor: "server",
     admit(environment) {
       for (const server of servers) server.admit?.(environment);
     },

@@ -118,3 +118,12 @@ test("a clean-up's agent is not needed where no step could fail before the targe
   const { assemble } = await projectOf(ask("draft", "Go") + tidy);
   exits(0, await assemble("--step", "draft"));
 });
+
+test("a server or an account that only later steps use needs no key", async () => {
+  const later = (id: string, tool: string) => `step ${id} type=tool {\n  tool: ${tool}\n  out: object\n}\n`;
+  const { assemble } = await projectOf(
+    log("before") + ask("draft", "Go") + later("post", "mcp.chat.post") + later("file", "composio.github.create_issue"),
+    "composio: { toolkits: [github] }\nmcp_servers:\n  chat: { command: no-such-program }",
+  );
+  exits(0, await assemble("--step", "draft"));
+});

@@ -1,5 +1,6 @@
 // The host of `wfc assemble`: the steps before the target run, and the run then waits, for good, at the target.
 import type { Task } from "../../../runtime-lib/engine/action.js";
+import type { Facility } from "../../../runtime-lib/engine/facility.js";
 import type { Host, Work } from "../../../runtime-lib/engine/host.js";
 import type { AnyWorkflow, Controls } from "../../../runtime-lib/script/controls.js";
 import { mapStrings } from "../../../runtime-lib/values.js";
@@ -33,15 +34,17 @@ export class Assembly implements Host {
     return mayFail ? places.map(({ step }) => step) : [];
   }
 
-  /** The keys and agent CLIs of the target, and of what follows it, are not asked for. */
+  /** The keys, agent CLIs and servers of the target, and of what follows it, are not asked for. */
   narrow = ({ meta, body, facilities }: AnyWorkflow): AnyWorkflow => {
     const steps = this.workingSteps;
     const providers = new Set(steps.map(providerOf));
-    const hasAgents = steps.some(agentOf);
+    const used = new Set(steps.map(facilityOf));
+    const lenient = (facility: Facility) =>
+      facility.isFor && !used.has(facility.isFor) ? { ...facility, admit: undefined } : facility;
     return {
       meta: { ...meta, keys: meta.keys?.filter(({ provider }) => providers.has(provider)) },
       body,
-      facilities: () => facilities?.().filter(({ isForAgents }) => hasAgents || !isForAgents) ?? [],
+      facilities: () => facilities?.().map(lenient) ?? [],
     };
   };
 
@@ -76,6 +79,11 @@ export class Assembly implements Host {
 function providerOf(step: Step): string | undefined {
   if (step.kind === "llm") return step.model.provider.text;
   return step.kind === "tool" ? step.tool.text.split(".")[0] : undefined;
+}
+
+function facilityOf(step: Step): string | undefined {
+  if (agentOf(step)) return "agent";
+  return step.kind === "tool" ? step.tool.binding?.origin.kind : undefined;
 }
 
 /** With `inLaterRound`, the rest of a loop's body comes before the target too. */
