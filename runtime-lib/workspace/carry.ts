@@ -101,9 +101,15 @@ async function filesOf(workspace: Workspace, kept: KeptFile[]): Promise<Files> {
   return { head, states: new Map(paths.map((path) => [path, found.get(path)])) };
 }
 
-function keptByRoot({ journal }: Session): [root: string, kept: KeptFile[]][] {
-  const all = readKept(journal.folder);
-  return [...new Set(all.map(({ root }) => root))].map((root) => [root, all.filter((kept) => kept.root === root)]);
+/** Inner repositories come first: the workspace around one finds it mended, or refuses the run. */
+function keptByRoot({ journal, environment }: Session): [root: string, kept: KeptFile[]][] {
+  const folderOf = (root: string) => join(environment.cwd, root);
+  const all = readKept(journal.folder).filter(
+    ({ root, isNested }) => !isNested || existsSync(join(folderOf(root), ".git")),
+  );
+  return [...new Set(all.map(({ root }) => root))]
+    .sort((a, b) => folderOf(b).length - folderOf(a).length)
+    .map((root) => [root, all.filter((kept) => kept.root === root)]);
 }
 
 function workspaceAt({ journal, environment }: Session, root: string): Promise<Workspace> {

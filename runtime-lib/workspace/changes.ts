@@ -14,9 +14,12 @@ export const stateOf = (mode = "", hash = ""): State => (/^0+$/.test(mode) ? und
 
 export const isRegularFile = (state: State): boolean => state?.startsWith("100") ?? false;
 
-/** A submodule, or any other repository in the workspace. A change in it is seen, but no patch can hold it. */
+/** A submodule, or any other repository in the workspace. Its files are in patches of its own. */
 export const isNested = ({ before, after }: Change): boolean =>
   [before, after].some((state) => state?.startsWith(MODES.repository));
+
+/** Both are paths from the workspace's root, which is the empty one. */
+export const isUnder = (folder: string, path: string): boolean => folder === "" || path.startsWith(`${folder}/`);
 
 export const inverse = (changes: Change[]): Change[] =>
   changes.map(({ path, before, after }) => ({ path, before: after, after: before }));

@@ -1,4 +1,14 @@
-import { lstatSync, mkdirSync, renameSync, type Stats, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import { encodeNames } from "./names.js";
@@ -22,4 +32,20 @@ export function inspect(root: string, path: string): Stats | undefined {
   const parent = dirname(path);
   if (parent !== "." && !inspect(root, parent)?.isDirectory()) return undefined;
   return lstatSync(locate(root, path), { throwIfNoEntry: false });
+}
+
+export function isReadable(file: Buffer): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Moves `path` to the same place under `attic`, which may be on another file system. */
+export function moveAside(root: string, path: string, attic: string): void {
+  mkdirSync(attic, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  cpSync(join(root, path), join(attic, path), { recursive: true, verbatimSymlinks: true });
+  rmSync(join(root, path), { recursive: true });
 }

@@ -1,9 +1,10 @@
 // What a reset needs besides a snapshot, and how git's own state goes back to it.
 import { copyFileSync, existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { randomWord } from "../journal/runs.js";
-import { isRegularFile, type State } from "./changes.js";
+import { isNested, isRegularFile, isUnder, type State } from "./changes.js";
 import { inspect } from "./files.js";
+import { headToKeep, keepStaged } from "./others-work.js";
 import type { Position } from "./status.js";
 import type { Snapshot, Workspace } from "./workspace.js";
 
@@ -31,12 +32,15 @@ export interface Pin extends Snapshot, Extent {
   operations: string[];
   /** Uncommitted files exactly as they are. Git's own form drops permissions, and may change line endings. */
   originals: { path: string; raw: State; permissions?: number }[];
+  /** The repositories within the reach. */
+  nested?: { path: string; pin: Pin }[];
 }
 
 export async function pin(workspace: Workspace, snapshot: Snapshot, extent: Extent): Promise<Pin> {
   const index = `index-${randomWord()}`;
   copyIndex(join(workspace.gitFolder, "index"), join(workspace.store, index));
-  const pending = (await workspace.changes(snapshot.head, snapshot.tree)).filter(({ after }) => isRegularFile(after));
+  const uncommitted = await workspace.changes(snapshot.head, snapshot.tree);
+  const pending = uncommitted.filter(({ after }) => isRegularFile(after));
   const [raw, branches] = await Promise.all([
     workspace.read(pending, { raw: true }),
     workspace.repository.text(["for-each-ref", "--format=%(refname)", "refs/heads"]),
@@ -53,16 +57,52 @@ export async function pin(workspace: Workspace, snapshot: Snapshot, extent: Exte
     branches: branches.split("\n"),
     operations: operationsIn(workspace),
     originals,
+    nested: await pinNested(
+      workspace,
+      extent,
+      uncommitted.filter(isNested).map(({ path }) => path),
+    ),
   };
 }
 
+/** `changed` are those that differ from HEAD. */
+async function pinNested(workspace: Workspace, { folder, reach }: Extent, changed: string[]): Promise<Pin["nested"]> {
+  const pins: Pin["nested"] = [];
+  for (const path of new Set([...changed, ...(await submodulesOf(workspace))])) {
+    const nested = isUnder(reach, path) && (await workspace.nested(path));
+    if (nested)
+      pins.push({
+        path,
+        pin: await pin(nested, await nested.snapshot(), { folder: relative(path, folder), reach: "" }),
+      });
+  }
+  return pins;
+}
+
+async function submodulesOf({ root, repository }: Workspace): Promise<string[]> {
+  if (!existsSync(join(root, ".gitmodules"))) return [];
+  const listing = await repository.ask([
+    "config",
+    "-z",
+    "--file",
+    ".gitmodules",
+    "--get-regexp",
+    "^submodule\\..*\\.path$",
+  ]);
+  return (listing ?? "")
+    .split("\0")
+    .slice(0, -1)
+    .map((entry) => entry.slice(entry.indexOf("\n") + 1));
+}
+
 /** Puts HEAD, the branch and the index back, and touches no file. Gives the refs that keep the commits it took off. */
-export async function restoreRepository(workspace: Workspace, pinned: Pin, now: Position): Promise<string[]> {
+export async function restoreRepository(workspace: Workspace, pinned: Pin, now: Snapshot): Promise<string[]> {
   const { repository: git, gitFolder, store } = workspace;
   const tip = pinned.branch && (await git.ask(["rev-parse", "--verify", "--quiet", pinned.branch]));
+  const head = await headToKeep(workspace, pinned, now);
   const refs: string[] = [];
   for (const commit of new Set([now.head, tip])) {
-    if (!commit || commit === pinned.head) continue;
+    if (!commit || commit === head) continue;
     const ref = `refs/wfc/discarded/${commit.slice(0, 12)}`;
     await git.text(["update-ref", ref, commit]);
     refs.push(ref);
@@ -70,13 +110,16 @@ export async function restoreRepository(workspace: Workspace, pinned: Pin, now: 
 
   for (const marker of operationsIn(workspace))
     if (!pinned.operations.includes(marker)) await git.run([OPERATIONS.get(marker) ?? "", "--quit"]);
-  if (now.head !== pinned.head || now.branch !== pinned.branch) await moveHead(workspace, pinned);
+  if (now.head !== head || now.branch !== pinned.branch) await moveHead(workspace, { head, branch: pinned.branch });
   // The next attempt will want to make this branch again.
   if (now.branch && now.branch !== pinned.branch && !pinned.branches.includes(now.branch))
     await git.text(["update-ref", "-d", now.branch]);
 
   const index = join(gitFolder, "index");
-  if (copyIndex(join(store, pinned.index), `${index}.wfc`)) renameSync(`${index}.wfc`, index);
+  const restored = `${index}.wfc`;
+  if (!copyIndex(join(store, pinned.index), restored)) rmSync(restored, { force: true });
+  await keepStaged(workspace, pinned, now, head, restored);
+  if (existsSync(restored)) renameSync(restored, index);
   else rmSync(index, { force: true });
   return refs;
 }

@@ -88,7 +88,8 @@ async function adoptCommits(workspace: Workspace, { before, after }: KeptFile): 
 async function apply(workspace: Workspace, step: KeptFile, extension: string, paths: string[]): Promise<boolean> {
   const wanted = new Set(paths);
   const nested = step.changes.find((change) => wanted.has(change.path) && isNested(change));
-  if (nested) throw cannotRestore(step, `${nested.path} is a repository of its own, which no patch can hold.`);
+  if (nested)
+    throw cannotRestore(step, `${nested.path} is a repository of its own, which is missing here or holds other work.`);
   const input = readFileSync(`${step.stem}.${extension}`);
   if (wanted.size === 0 || input.length === 0) return false;
 

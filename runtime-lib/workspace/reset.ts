@@ -1,42 +1,65 @@
-import { chmodSync, cpSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { randomWord } from "../journal/runs.js";
-import { type Change, isNested } from "./changes.js";
-import { inspect, locate, replaceFile } from "./files.js";
+import { type Change, isNested, isUnder } from "./changes.js";
+import { inspect, locate, moveAside, replaceFile } from "./files.js";
 import { type Pin, restoreRepository } from "./pin.js";
 import type { Workspace } from "./workspace.js";
 
-/** Where a reset has put what it took away, and what it could not undo. */
+/** What a reset has taken away in one repository, where it has put that, and what it could not undo. */
 export interface Discarded {
+  root: string;
+  paths: string[];
   patch?: string;
   refs: string[];
-  nested: string[];
+  /** Repositories that are gone, or were not pinned. */
+  unrestored: string[];
 }
 
-/** Puts the files, the index and the branch back as they were pinned. What goes is first written to `patch`. */
-export async function reset(workspace: Workspace, pinned: Pin, patch: string): Promise<Discarded> {
-  const { reach } = pinned;
+/**
+ * Puts the files, the index and the branch back as they were pinned, in nested repositories too.
+ * What goes is first written to `<stem>.patch`, or, if no patch can hold it, moved to the folder `stem`.
+ */
+export async function reset(workspace: Workspace, pinned: Pin, stem: string): Promise<Discarded[]> {
+  const inner: Discarded[] = [];
+  for (const [index, { path, pin }] of (pinned.nested ?? []).entries()) {
+    const nested = await workspace.nested(path);
+    // One that was made anew in the same place lacks the commit to go back to.
+    if (nested && (!pin.head || (await nested.snapshotOf(pin.head))))
+      inner.push(...(await reset(nested, pin, `${stem}.${index + 1}`)));
+  }
+
+  const { root } = workspace;
+  const patch = `${stem}.patch`;
   const refs = await restoreRepository(workspace, pinned, await workspace.snapshot());
   const undone = new Map<string, Change>();
   for (;;) {
     const changes = (await workspace.look(pinned.tree)).changes.filter(
-      ({ path }) => !undone.has(path) && (reach === "" || path.startsWith(`${reach}/`)),
+      ({ path }) => !undone.has(path) && isUnder(pinned.reach, path),
     );
     const files = changes.filter((change) => !isNested(change));
     // Changed rules make the user's ignored files look new, and hide the step's own. So the rules go back first.
     const rules = files.filter(({ path }) => basename(path) === ".gitignore");
+    // Without its `.git`, a repository that the step has made is files like any others.
+    const made = changes.filter(
+      (change) => isNested(change) && !change.before && inspect(root, join(change.path, ".git")),
+    );
+    if (rules.length === 0 && made.length > 0) {
+      for (const { path } of made) moveAside(root, join(path, ".git"), stem);
+      continue;
+    }
     const batch = rules.length > 0 ? rules : files;
     if (batch.length > 0) {
       for (const change of batch) undone.set(change.path, change);
       replaceFile(patch, await workspace.patch([...undone.values()]), { durable: true });
-      await undo(workspace, pinned, batch, patch.replace(/\.patch$/, ""));
+      await undo(workspace, pinned, batch, stem);
     }
-    if (rules.length === 0)
-      return {
-        patch: undone.size > 0 ? patch : undefined,
-        refs,
-        nested: changes.filter(isNested).map(({ path }) => path),
-      };
+    if (rules.length > 0) continue;
+    const unrestored = changes.filter(isNested).map(({ path }) => path);
+    return [
+      { root, paths: [...undone.keys()], patch: undone.size > 0 ? patch : undefined, refs, unrestored },
+      ...inner,
+    ];
   }
 }
 
@@ -63,9 +86,7 @@ async function undo(workspace: Workspace, pinned: Pin, changes: Change[], attic:
 function clearTheWay(root: string, path: string, attic: string): void {
   for (let part = path; part !== "."; part = dirname(part)) {
     const stats = inspect(root, part);
-    if (!stats || (part !== path && stats.isDirectory())) continue;
-    cpSync(join(root, part), join(attic, part), { recursive: true, verbatimSymlinks: true });
-    rmSync(join(root, part), { recursive: true });
+    if (stats && (part === path || !stats.isDirectory())) moveAside(root, part, attic);
   }
 }
 

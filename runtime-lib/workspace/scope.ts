@@ -5,8 +5,8 @@ const matchesAny = (patterns: RegExp[], path: string) => patterns.some((pattern)
 /** The paths that the step has changed, in the files or in commits, and that no pattern allows. */
 export async function outOfScope(watch: Watch, allowed: RegExp[]): Promise<string[]> {
   const { workspace, baseline } = watch;
-  const { now, changes } = await watch.seen();
-  const paths = new Set(changes.map(({ path }) => path));
+  const { now, changes, settings } = await watch.seen();
+  const paths = new Set([...changes, ...settings].map(({ path }) => path));
   if (now.head !== baseline.head) {
     // A change can be committed and then taken out of the files again. Committing the user's pending work changes nothing.
     const differing = new Set((await workspace.changes(baseline.tree, now.head)).map(({ path }) => path));

@@ -18,13 +18,15 @@ export interface Suspect {
 
 const STATUS = [
   ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind"],
-  ...["--untracked-files=all", "--ignore-submodules=none", "--no-renames"],
+  ...["--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames"],
 ];
 
 /** All that a snapshot needs of git, from one pass over the files. */
-export async function readStatus(git: Git): Promise<Position & { suspects: Suspect[] }> {
+export async function readStatus(git: Git): Promise<Position & { suspects: Suspect[]; passedOver: string[] }> {
   const position: Position = {};
   const suspects = new Map<string, Suspect>();
+  // An ignored folder is one entry, which ends in a slash.
+  const passedOver: string[] = [];
   // Refreshing the index would take its lock from under an agent that works beside this one.
   for (const line of await git.fields(STATUS, { env: { GIT_OPTIONAL_LOCKS: "0" } })) {
     const [kind, ...words] = line.split(" ");
@@ -34,11 +36,15 @@ export async function readStatus(git: Git): Promise<Position & { suspects: Suspe
       if (name === "branch.head" && value !== "(detached)") position.branch = `refs/heads/${value}`;
       continue;
     }
+    if (kind === "!") {
+      passedOver.push(words.join(" "));
+      continue;
+    }
     // A file that was taken out of the index is listed twice, first with its state in HEAD.
     const suspect = suspectOf(kind, words);
     if (!suspects.has(suspect.path)) suspects.set(suspect.path, suspect);
   }
-  return { ...position, suspects: [...suspects.values()] };
+  return { ...position, suspects: [...suspects.values()], passedOver };
 }
 
 /** The columns are those of "Porcelain Format Version 2" in git-status(1). In a conflict, HEAD is stage 2. */

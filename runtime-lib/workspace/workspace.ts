@@ -1,22 +1,14 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Variables } from "../environment.js";
 import { OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import { randomWord } from "../journal/runs.js";
 import { type Change, compose, inverse, isNested, isRegularFile, MODES, type State, stateOf } from "./changes.js";
-import { inspect, locate, replaceFile } from "./files.js";
+import { inspect, isReadable, locate, replaceFile } from "./files.js";
 import type { Git } from "./git.js";
 import { ObjectStore } from "./objects.js";
 import { type Repository, repositoryOf } from "./repository.js";
+import { isSetting } from "./settings.js";
 import { type Position, readStatus, type Suspect } from "./status.js";
 
 export type { Change };
@@ -25,6 +17,8 @@ export type { Change };
 export interface Snapshot extends Position {
   /** Names the files. `Workspace.changes` takes it as it takes a commit. */
   tree: string;
+  /** The ignored files that hold settings. They are not in `tree`. */
+  settings?: string[];
 }
 
 /** A snapshot, and how it differs from an earlier one. */
@@ -91,8 +85,24 @@ export class Workspace {
 
   /** `ignored` are files to take in though git passes over them. */
   async snapshot(ignored: string[] = []): Promise<Snapshot> {
-    const { overlay, position } = await this.scan(ignored);
-    return { tree: this.name(overlay), ...position };
+    const { overlay, position, settings } = await this.scan(ignored);
+    return { tree: this.name(overlay), ...position, settings };
+  }
+
+  /** The repository at `path`, if there is one. */
+  async nested(path: string): Promise<Workspace | undefined> {
+    const folder = join(this.root, path);
+    if (!existsSync(join(folder, ".git"))) return undefined;
+    const found = await repositoryOf(folder, this.store, this.env);
+    return found.root === folder ? new Workspace(found, this.store, this.env) : undefined;
+  }
+
+  /** The files that the workspace around this one knows by `hash`. Absent if this repository never had them. */
+  async snapshotOf(hash: string): Promise<Snapshot | undefined> {
+    const type = await this.git.ask(["cat-file", "-t", hash]);
+    if (type !== "blob") return type === "commit" ? { head: hash, tree: hash } : undefined;
+    const overlay: Overlay = JSON.parse(await this.git.text(["cat-file", "blob", hash]));
+    return { head: overlay.commit, tree: this.name(overlay) };
   }
 
   async look(since: string): Promise<Look> {
@@ -166,19 +176,18 @@ export class Workspace {
     return states;
   }
 
-  private async scan(ignored: string[] = []): Promise<{ overlay: Overlay; position: Position }> {
-    const { suspects, ...position } = await readStatus(this.repository);
+  private async scan(ignored: string[] = []): Promise<{ overlay: Overlay; position: Position; settings: string[] }> {
+    const { suspects, passedOver, ...position } = await readStatus(this.repository);
     const files: Suspect[] = [...suspects, ...ignored.map((path) => ({ path }))];
     const states = await this.read(files);
     const changes = compose(files.map(({ path, committed }) => ({ path, before: committed, after: states.get(path) })));
-    return { overlay: { commit: position.head, changes }, position };
+    return { overlay: { commit: position.head, changes }, position, settings: passedOver.filter(isSetting) };
   }
 
   /** Its commit, or, if it has uncommitted work, a hash of that. */
   private async nestedState(path: string): Promise<State> {
-    const folder = join(this.root, path);
-    if (!existsSync(join(folder, ".git"))) return undefined;
-    const nested = new Workspace(await repositoryOf(folder, this.store, this.env), this.store, this.env);
+    const nested = await this.nested(path);
+    if (!nested) return undefined;
     const { overlay } = await nested.scan();
     const commit = overlay.changes.length === 0 ? overlay.commit : undefined;
     return stateOf(MODES.repository, commit ?? this.objects.write("blob", Buffer.from(JSON.stringify(overlay))));
@@ -213,14 +222,5 @@ export class Workspace {
   private overlay(name: string | undefined): Overlay {
     if (!name?.startsWith(OVERLAY)) return { commit: name, changes: [] };
     return this.overlays.get(name) ?? JSON.parse(readFileSync(join(this.store, name), "utf8"));
-  }
-}
-
-function isReadable(file: Buffer): boolean {
-  try {
-    accessSync(file, constants.R_OK);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { declare } from "../support/checking.js";
 import { exits, type Project } from "../support/project.js";
 import { awaiting, cli, gate, r1 } from "../support/runs.js";
-import { agent, callsOf, crash, HANG, withAgent } from "./stand-in.js";
+import { addSubmodule, agent, callsOf, crash, HANG, withAgent } from "./stand-in.js";
 
 const FILES = { "a.txt": "a\n", "b.txt": "b\n" };
 const EDIT = "echo more >> a.txt; rm b.txt; printf '\\0\\1' > 'new [1]'";
@@ -118,4 +118,19 @@ test("what a later step took away stays away", async () => {
   checkOutAfresh(project);
   exits(0, await resume(project));
   expect(project.exists("scratch")).toBe(false);
+});
+
+test("work in a submodule is carried, and a checkout without the submodule is refused", async () => {
+  const turns = ["cd sub; echo one >> f; git commit -qam theirs; touch new", "echo two >> sub/f; echo more >> a.txt"];
+  const project = await withAgent(agent("a") + agent("b") + gate(), turns, { files: FILES });
+  addSubmodule(project, "sub");
+  project.git("clone", "-q", "--bare", ".", "../origin.git");
+  exits(3, await r1(project));
+  const state = () => [status(project), project.git("-C", "sub", "log", "--oneline"), project.read("sub/f")];
+  const before = state();
+  checkOutAfresh(project);
+  expect(exits(2, await resume(project)).stderr).toContain("sub is a repository of its own");
+  project.git("submodule", "update", "-q", "--init");
+  exits(0, await resume(project));
+  expect([state(), project.exists("sub/new")]).toEqual([before, true]);
 });

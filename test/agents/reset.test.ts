@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exits, type Project } from "../support/project.js";
 import { cli, everythingIn, isAlive, r1 } from "../support/runs.js";
-import { agent, crash, HANG, withAgent } from "./stand-in.js";
+import { addSubmodule, agent, crash, HANG, withAgent } from "./stand-in.js";
 
 const FILES = { "a.txt": "a\n", "b.txt": "b\n", "dir/c.txt": "c\n", ".gitignore": "*.log\n.env\n" };
 const DISCARDED = ".wfc/runs/r1/discarded";
@@ -140,4 +140,65 @@ test("each failed attempt of a command is undone, and has a patch of its own", a
   const project = await withAgent(cli("a", "echo x >> a.txt; false", "recovery=reset retry=1"), [], { files: FILES });
   exits(1, await r1(project));
   expect([project.read("a.txt"), readdirSync(project.at(DISCARDED)).length]).toEqual(["a\n", 2]);
+});
+
+const IN_DIR = agent("a", "cwd: dir", "recovery: reset", "verify: [{ contains: never }]");
+const OWN = "echo own > c.txt; touch new; git add .; git commit -qm own .";
+const OTHERS = "echo beside > ../b.txt; git commit -qm others ../b.txt";
+
+test.each([
+  ["none of its own", OTHERS, "others Start"],
+  ["its own after them", `${OTHERS}; ${OWN}`, "others Start"],
+  ["its own before them", `${OWN}; ${OTHERS}`, "Undo others own Start"],
+])("a reset in a subfolder spares what was committed and staged beside it, with %s", async (_, commits, log) => {
+  const turn = `${commits}; echo staged > ../later.txt; git add ../later.txt; touch half; git add half`;
+  const project = await withAgent(IN_DIR, [turn], { files: FILES });
+  work(project);
+  exits(1, await r1(project));
+  expect(project.git("log", "--format=%s").match(/^\w+/gm)?.join(" ")).toBe(log);
+  expect(project.git("status", "--porcelain")).toBe("MM a.txt\nA  later.txt\n?? draft.txt\n");
+  expect([project.read("b.txt"), project.read("dir/c.txt")]).toEqual(["beside\n", "c\n"]);
+});
+
+test("a commit from a subfolder that swept up the user's work is undone whole", async () => {
+  const project = await withAgent(IN_DIR, ["touch new; git add -A; git commit -qm all"], { files: FILES });
+  work(project);
+  const before = stateOf(project);
+  exits(1, await r1(project));
+  expect(stateOf(project)).toEqual(before);
+});
+
+test("a person whose edit a reset takes is told which file, and how to get it back", async () => {
+  const project = await withAgent(agent("a", "recovery: reset"), [HANG], { files: FILES });
+  work(project);
+  await crash(project);
+  project.write("b.txt", "mine\n");
+  project.write(".env", "KEY=mended\n");
+  const { stderr } = exits(0, await r1(project));
+  expect(stderr).toContain("whoever made them, to b.txt.");
+  project.git("apply", /git apply (\S+)/.exec(stderr)?.[1] ?? "");
+  expect([project.read("b.txt"), project.read(".env")]).toEqual(["mine\n", "KEY=mended\n"]);
+});
+
+test("ignored settings are put back", async () => {
+  const project = await withAgent(MISSES, ["rm .env; echo theirs > dir/.env"], { files: FILES });
+  work(project);
+  const before = stateOf(project);
+  exits(1, await r1(project));
+  expect(stateOf(project)).toEqual(before);
+  expect(everythingIn(project, DISCARDED)).toContain("theirs");
+  expect(everythingIn(project, ".wfc")).not.toContain("KEY=1");
+});
+
+test("submodules and other nested repositories are reset, and one that the step made goes", async () => {
+  const turn = `cd sub; echo theirs > f; git commit -qam theirs; touch new; cd ..
+    echo theirs > plain/f; git clone -q sub made`;
+  const project = await withAgent(MISSES, [turn], { files: FILES });
+  addSubmodule(project, "sub");
+  project.git("clone", "-q", "sub", "plain");
+  project.write("plain/f", "mine\n");
+  const state = () => [".", "sub", "plain"].map((at) => project.git("-C", at, "status", "--porcelain=v2", "--branch"));
+  const before = state();
+  expect(exits(1, await r1(project)).stderr).toContain("git -C sub apply");
+  expect([state(), project.read("plain/f"), project.exists("made")]).toEqual([before, "mine\n", false]);
 });

@@ -108,3 +108,14 @@ test("other agents work side by side, unless they are exclusive", async () => {
   const steps = both(["cwd: x", "exclusive: [db]"], ["cwd: y", "exclusive: [db]"]);
   exits(0, await r1(await withAgent(steps, [alone], { files: { "x/f": "", "y/f": "" } })));
 });
+
+test("ignored settings are held to the allowed paths, through a retry, and what builds leave is not", async () => {
+  const files = { ...FILES, ".gitignore": ".env*\n*.pem\n*.log\nout/\n" };
+  const turn = "echo B=2 > .env; rm id.pem; mkdir new out; touch new/.env.local src/.env out/.env build.log";
+  const project = await withAgent(scoped("retry: 1"), [turn, ""], { files });
+  for (const name of [".env", "id.pem", ".env.test"]) project.write(name, "A=1\n");
+  expect(await straysOf(project)).toBe(".env, id.pem, new/.env.local");
+  for (const name of [".env", "id.pem"]) project.write(name, "A=1\n");
+  rmSync(project.at("new"), { recursive: true });
+  exits(0, await r1(project));
+});

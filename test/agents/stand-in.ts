@@ -82,3 +82,17 @@ export async function crash(project: Project, signal: NodeJS.Signals = "SIGKILL"
   child.kill(signal);
   return child.done;
 }
+
+/** Commits a submodule that holds the file `f`. */
+export function addSubmodule(project: Project, path: string): void {
+  project.write("../library/f", "f\n");
+  for (const args of [
+    ["init", "-q"],
+    ["add", "f"],
+    ["commit", "-qm", "f"],
+  ])
+    project.git("-C", "../library", ...args);
+  project.git("config", "--global", "protocol.file.allow", "always");
+  project.git("submodule", "add", "-q", project.at("../library"), path);
+  project.commit("Add a submodule");
+}
