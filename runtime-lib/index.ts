@@ -13,6 +13,7 @@ export { errorOf, isoTime, notRun, type Outcome, raise } from "./engine/outcome.
 export { artifacts } from "./facilities/artifacts.js";
 export { checkpoint } from "./facilities/checkpoint.js";
 export { worktree } from "./facilities/worktree.js";
+export { carryWrites } from "./facilities/written.js";
 export type { AnswerFormat, Model } from "./models/model.js";
 export { anthropic } from "./models/providers/anthropic.js";
 export { cerebras } from "./models/providers/cerebras.js";
@@ -31,6 +32,7 @@ export { choose, fail, group, outOfRounds } from "./steps/control.js";
 export { each, failuresOf } from "./steps/each.js";
 export { gate } from "./steps/gate.js";
 export { llm } from "./steps/llm.js";
+export { loopingTransform } from "./steps/looping-transform.js";
 export { parallel } from "./steps/parallel.js";
 export { shell } from "./steps/shell.js";
 export { tool } from "./steps/tool.js";

@@ -1,12 +1,31 @@
 import { Refusal } from "./errors.js";
 
+/** Nothing for a short value, whose few characters would turn up by chance. */
+const base64 = (value: string) => (value.length < 8 ? "" : Buffer.from(value).toString("base64"));
+
+/**
+ * The characters that the value alone decides, in the base64 of a longer text such as `user:value`.
+ * Each group of four stands for three bytes, and the value may begin at any of the three.
+ */
+const withinBase64 = (offset: number) => (value: string) =>
+  base64(value) &&
+  base64(" ".repeat(offset) + value)
+    .replace(/.=+/, "")
+    .slice(offset && offset + 1);
+
 /** The spellings in which a secret commonly travels. Each can be made again from the variable's value. */
 const FORMS: Record<string, (value: string) => string> = {
   secret: (value) => value,
   "secret-trimmed": (value) => value.trim(),
   "secret-json": (value) => JSON.stringify(value).slice(1, -1),
-  "secret-url": (value) => encodeURIComponent(value),
+  "secret-url": encodeURIComponent,
+  "secret-base64": base64,
+  "secret-base64-0": withinBase64(0),
+  "secret-base64-1": withinBase64(1),
+  "secret-base64-2": withinBase64(2),
 };
+
+const SPECIAL_IN_REGEXP = /[\\^$.*+?()[\]{}|]/g;
 
 export interface SecretReference {
   form: string;
@@ -31,7 +50,10 @@ export class Secrets {
     }
     // Longest first, so that a secret which contains another is replaced whole.
     const spellings = [...this.references.keys()].sort((a, b) => b.length - a.length);
-    this.pattern = spellings.length > 0 ? new RegExp(spellings.map(escapeRegExp).join("|"), "g") : undefined;
+    this.pattern =
+      spellings.length > 0
+        ? new RegExp(spellings.map((text) => text.replace(SPECIAL_IN_REGEXP, "\\$&")).join("|"), "g")
+        : undefined;
   }
 
   /** Rewrites the secrets in `text` with `secret`, and the stretches between them with `plain`. */
@@ -59,8 +81,4 @@ export class Secrets {
     if (!value) throw new Refusal(`This run used the secret ${name}, which is not set now. Set it to go on.`);
     return FORMS[form]?.(value) ?? value;
   }
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

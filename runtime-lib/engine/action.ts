@@ -143,7 +143,8 @@ export interface Attempt {
   missesOf(product: Product<unknown>): Promise<string[]>;
   /** What follows passed checks, and can still fail the attempt: the `after` hook and a strict budget. */
   accept(): Promise<void>;
-  assertBudget(): void;
+  /** Gives the budgets that the step is under, or fails if one is used up. */
+  assertBudget(): readonly Limits[];
   /** Waiting for a person, or for a turn, does not count towards the step's timeout. */
   untimed<Value>(wait: () => Promise<Value>): Promise<Value>;
 }

@@ -96,8 +96,10 @@ export class OpenAttempt<T> implements Attempt {
     return this.step.session.journal.unpack(this.step.past?.notes?.get(key)) as Value | undefined;
   }
 
-  assertBudget(): void {
-    assertWithin(this.step.budgets, this.step.session.journal.history);
+  assertBudget() {
+    const { budgets, session } = this.step;
+    assertWithin(budgets, session.journal.history);
+    return budgets;
   }
 
   untimed<Value>(wait: () => Promise<Value>): Promise<Value> {

@@ -1,5 +1,5 @@
 import type { Secrets } from "../secrets.js";
-import { mapStrings } from "../values.js";
+import { text as asText, mapStrings } from "../values.js";
 import { Blobs } from "./blobs.js";
 import type { Packed } from "./records.js";
 
@@ -31,7 +31,8 @@ export class Payloads {
   }
 
   unpack(packed: Packed): unknown {
-    return holdsReference(packed) ? mapStrings(packed, this.unpackString, this.restore) : packed;
+    // Few values hold a reference, and copying the others would be a large part of a long resume.
+    return asText(packed).includes(OPEN) ? mapStrings(packed, this.unpackString, this.restore) : packed;
   }
 
   protected store(packed: Packed): string {
@@ -63,13 +64,4 @@ export class Payloads {
       if (form === "") return OPEN;
       return form === "run" ? this.folder : this.secrets.reveal({ form, name });
     });
-}
-
-/** Few values do, and copying the others would be a large part of a long resume. */
-function holdsReference(packed: Packed): boolean {
-  if (typeof packed === "string") return packed.includes(OPEN);
-  if (typeof packed !== "object" || packed === null) return false;
-  return (
-    Object.values(packed).some(holdsReference) || (!Array.isArray(packed) && Object.keys(packed).some(holdsReference))
-  );
 }

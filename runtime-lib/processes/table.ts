@@ -1,5 +1,5 @@
 // Who is running on this machine: from /proc on Linux, and from `ps` elsewhere.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 
 /** Process IDs are reused, so one means something only with its start time and the boot it belongs to. */
 export interface ProcessId {
@@ -24,6 +24,10 @@ function machine(): string {
   boot ??= HAS_PROC ? (readProc("sys/kernel/random/boot_id")?.slice(0, 8) ?? "") : "";
   return boot;
 }
+
+/** The same for processes that can see each other: those of one boot and one container. */
+export const processSpace = (): string =>
+  machine() + (statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? "");
 
 /** Identifies a process that began `ageMs` ago. */
 export function identify(pid: number, ageMs = 0): ProcessId {

@@ -1,11 +1,12 @@
-import { join, relative, resolve } from "node:path";
-import type { AgentOptions, Reply } from "../agents/cli.js";
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import type { AgentCli, AgentOptions, Reply } from "../agents/cli.js";
 import { converse, isBetweenCalls, type Restarts, type Talk } from "../agents/conversation.js";
 import type { AgentProgram } from "../agents/programs.js";
 import type { QuestionChannel } from "../agents/questions.js";
 import { earlierSummaries } from "../agents/summaries.js";
 import type { Attempt, Product, Task } from "../engine/action.js";
-import { StepError, verificationError } from "../errors.js";
+import { argumentError, StepError, verificationError } from "../errors.js";
 import { readAnswer } from "../models/answer.js";
 import type { Price } from "../models/price.js";
 import { variablesOf } from "../processes/variables.js";
@@ -28,6 +29,8 @@ export interface AgentStep extends AgentProgram, AgentOptions {
   questions?: QuestionChannel;
   validate?: Validator;
   price?: Price;
+  /** Of the CLIs that the run may choose, those whose cost is not known. */
+  unpriced?: AgentCli[];
   /** The agent is shown the summaries of the agent steps that have finished. */
   summaries?: boolean;
   /** Patterns of the paths that it may change, from its folder. */
@@ -61,6 +64,8 @@ export function agent<T>(step: AgentStep): Task<T> {
     validate,
     resultFrom: (stdout) => (step.format ? JSON.parse(stdout) : { summary: stdout.trim(), artifacts: [] }),
     perform(attempt) {
+      assertPriced(attempt, step);
+      if (cwd) assertNoDetour(attempt, cwd);
       if (step.allowedTools?.length === 0) return converse(attempt, talkOf<T>(step, attempt));
       const settings = {
         cwd,
@@ -80,6 +85,24 @@ export function agent<T>(step: AgentStep): Task<T> {
       });
     },
   };
+}
+
+function assertPriced(attempt: Attempt, { cli, unpriced }: AgentStep): void {
+  if (!unpriced?.includes(cli) || attempt.assertBudget().every(({ maxUsd }) => maxUsd === undefined)) return;
+  throw argumentError(
+    `The price of the model that ${cli.programs[0]} uses is not known, so a budget in dollars cannot be kept. ` +
+      "Give the step `price: { input: …, output: … }` (dollars per million tokens), or choose another CLI.",
+  );
+}
+
+/** A link, as one that an earlier agent made, must not take an agent out of the folder that its author put it in. */
+function assertNoDetour({ environment, run }: Attempt, cwd: string): void {
+  const folder = resolve(environment.cwd, cwd);
+  const isIn = (root: string, path: string) => !`${relative(root, path)}/`.startsWith("../");
+  if (isAbsolute(cwd) || !isIn(environment.cwd, folder) || !existsSync(folder)) return;
+  const real = realpathSync(folder);
+  if ([environment.cwd, run.artifacts].some((root) => root && isIn(realpathSync(root), real))) return;
+  throw argumentError(`The folder ${cwd} is outside the one that the run started in: a link leads to ${real}.`);
 }
 
 function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Product<T>> {

@@ -1,11 +1,11 @@
 import { type Context, createContext, Script } from "node:vm";
-import type { Task } from "../engine/action.js";
+import type { Product, Task } from "../engine/action.js";
 import { timeoutError } from "../engine/deadline.js";
 import { codeOf, messageOf, StepError, Stopped, verificationError } from "../errors.js";
 import { conform, type Validator } from "../validator.js";
 
 /** Runs inside the context. Only strings cross its border, so an expression can reach none of the host's objects. */
-const EVALUATOR = `(() => {
+export const EVALUATOR = `(() => {
   const { parse, stringify } = JSON, compile = Function, compiled = new Map();
   const refuseCollections = (_, value) => {
     if (value instanceof Set || value instanceof Map) throw new TypeError("a Set or Map is not JSON; write [...it]");
@@ -22,7 +22,9 @@ const EVALUATOR = `(() => {
   };
 })()`;
 
-type Evaluate = (source: string, input: string | undefined, isText: boolean) => [result: string, isText: boolean];
+export type Call = [source: string, input: string | undefined, isText: boolean];
+export type Evaluated = [result: string, isText: boolean];
+type Evaluate = (...call: Call) => Evaluated;
 
 let sandbox: Evaluate | undefined;
 
@@ -33,37 +35,42 @@ export function transform<T>(source: string, input: unknown, validate?: Validato
     effect: "none",
     inputs: input,
     validate,
-    perform({ timeoutMs }) {
-      const reject = (problems: string) => verificationError(`The result does not match \`out\`: ${problems}.`);
-      return { value: conform<T>(evaluate(source, input, timeoutMs), validate, reject) };
-    },
+    perform: ({ timeoutMs }) => productOf<T>(evaluate(callOf(source, input), timeoutMs), validate),
   };
 }
 
-function evaluate(source: string, input: unknown, timeoutMs: number | undefined): unknown {
+export const callOf = (source: string, input: unknown): Call =>
+  typeof input === "string" ? [source, input, true] : [source, JSON.stringify(input), false];
+
+export function productOf<T>([result, isText]: Evaluated, validate: Validator | undefined): Product<T> {
+  const reject = (problems: string) => verificationError(`The result does not match \`out\`: ${problems}.`);
+  return { value: conform<T>(isText ? result : JSON.parse(result), validate, reject) };
+}
+
+export function evaluate(call: Call, timeoutMs: number | undefined): Evaluated {
   sandbox ??= new Script(EVALUATOR).runInContext(createContext(Object.create(null))) as Evaluate;
   const inside = sandbox;
-  const work = () =>
-    typeof input === "string" ? inside(source, input, true) : inside(source, JSON.stringify(input), false);
+  const work = () => inside(...call);
   try {
-    // A watchdog costs a thread for each call, so only an expression that can spin for ever gets one unasked.
-    const isWatched = timeoutMs !== undefined || /\b(for|while)\s*\(/.test(source);
-    const [result, isText] = isWatched ? watched(work, timeoutMs) : work();
-    return isText ? result : JSON.parse(result);
+    // A watchdog costs a thread for each call.
+    return timeoutMs === undefined ? work() : watched(work, timeoutMs);
   } catch (error) {
     if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw timeoutError(timeoutMs ?? 0);
     if (codeOf(error) === "ERR_SCRIPT_EXECUTION_INTERRUPTED") throw new Stopped();
-    throw new StepError({
-      name: "TransformError",
-      message: `The expression threw: ${messageOf(error)}`,
-      reason: "worker_error",
-    });
+    throw threw(error);
   }
 }
 
+export const threw = (error: unknown) =>
+  new StepError({
+    name: "TransformError",
+    message: `The expression threw: ${messageOf(error)}`,
+    reason: "worker_error",
+  });
+
 let watcher: Context | undefined;
 /** `vm` can only watch a script, so the call is made from one, in a context that no expression sees. */
-function watched<T>(work: () => T, timeout: number | undefined): T {
+function watched<T>(work: () => T, timeout: number): T {
   watcher ??= createContext();
   watcher.work = work;
   return new Script("work()").runInContext(watcher, { timeout, breakOnSigint: true });

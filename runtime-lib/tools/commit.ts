@@ -14,7 +14,7 @@ export const gitCommitStep: Tool<{ step: string; message: string; also?: string[
     const target = path.slice(0, path.lastIndexOf("/") + 1) + step;
     const kept = readKept(run.folder);
     // A step that failed and was resumed has made its changes in several goes.
-    const own = kept.filter((go) => go.step === target);
+    const own = kept.filter((go) => go.step === target && !go.isNested);
     const root = own[0]?.root ?? "";
     const workspace = await Workspace.at(join(environment.cwd, root), run.folder, environment.inherited);
     const { isMade, leftOut } = await commitChanges(workspace, {

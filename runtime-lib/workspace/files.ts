@@ -7,6 +7,7 @@ import {
   renameSync,
   rmSync,
   type Stats,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -19,6 +20,12 @@ export function replaceFile(file: string, content: string | Buffer, { durable = 
   const partial = `${file}.partial`;
   writeFileSync(partial, content, { mode: OWNER_ONLY_FILE, flush: durable });
   renameSync(partial, file);
+}
+
+/** Differs between two folders, even at one path. */
+export function identityOf(folder: string): string {
+  const { ino, birthtimeMs } = statSync(folder);
+  return `${ino} ${birthtimeMs}`;
 }
 
 /** A step's path as part of a file's name. */

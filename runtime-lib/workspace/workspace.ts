@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Variables } from "../environment.js";
 import { OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import { randomWord } from "../journal/runs.js";
 import { type Change, compose, inverse, isNested, isRegularFile, MODES, type State, stateOf } from "./changes.js";
-import { inspect, isReadable, locate, replaceFile } from "./files.js";
+import { identityOf, inspect, isReadable, locate, replaceFile } from "./files.js";
 import type { Git } from "./git.js";
 import { ObjectStore } from "./objects.js";
 import { type Repository, repositoryOf } from "./repository.js";
@@ -79,8 +79,7 @@ export class Workspace {
 
   /** Differs between two checkouts, even at one path. */
   get identity(): string {
-    const { ino, birthtimeMs } = statSync(this.isRepository ? this.gitFolder : this.root);
-    return `${ino} ${birthtimeMs}`;
+    return identityOf(this.isRepository ? this.gitFolder : this.root);
   }
 
   /** `ignored` are files to take in though git passes over them. */

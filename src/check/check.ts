@@ -18,7 +18,7 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
     try {
       const { analysis, places, diagnostics: found } = await analyse(workflow, analyses, diagnostics);
       diagnostics.addAll(found);
-      for (const rule of RULES) rule({ workflow, analysis, places, diagnostics });
+      for (const rule of RULES) await rule({ workflow, analysis, places, diagnostics });
       analyses.set(workflow, analysis);
       if (diagnostics.mentions) describeSteps(diagnostics.mentions, workflow, analysis);
     } catch (error) {

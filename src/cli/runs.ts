@@ -133,7 +133,7 @@ function succeededAt(folder: string): number {
 
 /** Moves the run aside, so that half a run is never left under its own ID. */
 async function discard(runsDir: string, id: string, isOld: (id: string) => boolean): Promise<boolean> {
-  const unlock = await lockRun(join(runsDir, id)).catch((error: unknown) => {
+  const unlock = await lockRun(join(runsDir, id), "").catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
   if (!unlock) return false;

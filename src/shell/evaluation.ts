@@ -45,6 +45,7 @@ export function findEvaluations(script: SyntaxNode, marked: MarkedCommand, { env
   const tracer = new Tracer(marked, stdin);
   for (const { key, value } of env) tracer.assign(key.text, [value].filter(isData));
   tracer.run(script, stdin ? [stdin].filter(isData) : []);
+  tracer.runTraps();
   return tracer.hazards;
 }
 
@@ -59,6 +60,7 @@ class Tracer {
   private readonly entered = new Set<SyntaxNode | string>();
   /** Commands whose input is meant for them, as opposed to the step's or a loop's, which `date` would not read. */
   private readonly fed = new Set<SyntaxNode>();
+  private readonly traps: string[] = [];
   private calls = 0;
 
   constructor(
@@ -68,6 +70,11 @@ class Tracer {
 
   assign(name: string, values: Values): void {
     this.variables.set(name, merge(this.variables.get(name) ?? [], values));
+  }
+
+  /** They see the variables as the script leaves them. */
+  runTraps(): void {
+    for (const code of this.traps.splice(0)) this.call(code, this.parameters, []);
   }
 
   /** Gives what a command prints, or what a word expands to. */
@@ -162,10 +169,12 @@ class Tracer {
       if (/^\w+=/.test(text)) this.assign(text.slice(0, text.indexOf("=")), values);
     }
     const given = withInput(words, invocation, input);
-    for (const evaluation of invocation.evaluations)
-      this.evaluate(evaluation, given, invocation.inputToken === undefined ? input : []);
+    const document = command.redirects.findLast((redirect) => redirect.type === "HereDoc");
+    const printed = invocation.evaluations.map((evaluation) =>
+      this.evaluate(evaluation, given, invocation.inputToken === undefined ? input : [], document?.body?.text),
+    );
     const [program, ...args] = given.slice(invocation.program);
-    return this.output(program?.text ?? "", args, input, this.fed.has(command));
+    return merge(this.output(program?.text ?? "", args, input, this.fed.has(command)), ...printed);
   }
 
   private output(program: string, args: Argument[], input: Values, isFed: boolean): Values {
@@ -183,7 +192,8 @@ class Tracer {
     return merge(readsInput ? input : [], ...args.map(({ text }) => this.contentOf(text)));
   }
 
-  private evaluate(evaluation: Evaluation, words: Argument[], input: Values): void {
+  /** Gives what the code prints. `document` is the here-document that the command reads. */
+  private evaluate(evaluation: Evaluation, words: Argument[], input: Values, document?: string): Values {
     const { kind, code, file, readsInput } = evaluation;
     const pieces = code.flatMap((position) => words[position] ?? []);
     const [first] = pieces;
@@ -202,11 +212,21 @@ class Tracer {
       );
 
     // Code that holds no value may still evaluate its variables and arguments.
-    if (values.length > 0 || !(evaluation.passesArguments || evaluation.by === "eval")) return;
+    if (values.length > 0 || kind !== "evaluated") return [];
+    if (readsInput) {
+      const dashes = words.findIndex(({ text }) => text === "--" || text === "-s");
+      const parameters = words.slice(words[dashes + 1]?.text === "--" ? dashes + 1 : dashes).map((word) => word.values);
+      return document && input.length === 0 ? this.call(document, dashes < 0 ? [] : parameters, []) : [];
+    }
+    const source = pieces.map(({ text }) => text).join(" ");
+    if (evaluation.by === "trap") {
+      this.traps.push(source);
+      return [];
+    }
     const parameters = words.slice((code[0] ?? 0) + 1).map((word) => word.values);
-    this.call(
-      pieces.map(({ text }) => text).join(" "),
-      evaluation.passesArguments ? parameters : this.parameters,
+    return this.call(
+      source,
+      evaluation.passesArguments ? parameters : evaluation.by === "eval" ? this.parameters : [],
       input,
     );
   }

@@ -119,3 +119,10 @@ test("ignored settings are held to the allowed paths, through a retry, and what 
   rmSync(project.at("new"), { recursive: true });
   exits(0, await r1(project));
 });
+
+test("a link cannot take an agent out of the run's folder", async () => {
+  const steps = agent("a") + agent("b", "cwd: inner") + agent("c", "cwd: outer");
+  const project = await withAgent(steps, ["ln -s src inner; ln -s ../home outer", ""], { files: FILES });
+  expect(exits(1, await r1(project)).stderr).toContain("The folder outer is outside");
+  expect(callsOf(project)).toHaveLength(2);
+});

@@ -234,3 +234,12 @@ test("the program for agents passes tsc --strict", async () => {
   await compile(project, "skill.md", "skill.ts");
   expect(await typeErrors(project)).toBe("");
 });
+
+test("a budget in dollars stops a CLI without a price that an input has chosen, and no other", async () => {
+  const frontmatter = "inputs: { cli: { enum: [claude, cursor] } }";
+  const project = await withAgent(agent("a", "cli: inputs.cli"), [""], { frontmatter });
+  expect(exits(1, await project.run("--cli", "cursor", "--budget", "1")).stderr).toContain("price");
+  expect(callsOf(project)).toHaveLength(0);
+  exits(0, await project.run("--cli", "claude", "--budget", "1"));
+  exits(0, await project.run("--cli", "cursor"));
+});

@@ -77,3 +77,25 @@ test("a signal during the clean-up leaves the rest of it to the resume", async (
   exits(0, await r1(p));
   expect(p.lines("log")).toEqual(["work", "first", "second", "second"]);
 });
+
+const looping = (id: string, body: string) => `step ${id} type=transform {\n  expr: "(() => { ${body} })()"\n}\n`;
+
+test("SIGTERM ends a transform that loops for ever", async () => {
+  const p = await built("", log("before") + looping("spin", "while (Date.now() > 0); return 1"));
+  const child = p.start("skill.mjs", "--run-id", "r1");
+  await until(() => p.exists("log") && recordsOf(p).some(({ type }) => type === "finish"));
+  child.kill("SIGTERM");
+  expect(exits(143, await child.done).stderr).toContain("--resume r1");
+});
+
+test("a transform that loops for long gives its result, or its error", async () => {
+  const wait = "const end = Date.now() + 1100; while (Date.now() < end);";
+  const p = await built(
+    "",
+    looping("a", `${wait} return [7]`) +
+      cli("b", "echo {{ steps.a }} > log") +
+      looping("c", `${wait} return JSON.parse('oops')`),
+  );
+  expect(exits(1, await r1(p)).stderr).toMatch(/The expression threw: .*not valid JSON/);
+  expect(p.lines("log")).toEqual(["[7]"]);
+});

@@ -75,3 +75,17 @@ test("a declared secret that the provider quotes in an error goes no further", a
   exits(0, await r1(p));
   expect(requests[0].text).toContain(SECRET);
 });
+
+test("a secret in base64 is kept out wherever it begins, and comes back", async () => {
+  const token = "s3cr3t-0123456789-abcdef!";
+  const texts = ["", "a:", "ab:", "abc:"].flatMap((user) => [user + token, `${user + token}:x`]);
+  const encoded = texts.map((text) => Buffer.from(text).toString("base64")).join("\n");
+  const steps = cli("read", "cat in") + gate() + cli("use", "printf %s {{ steps.read.stdout }} > out");
+  const p = await built("", steps, { in: encoded });
+  p.env.API_TOKEN = token;
+  exits(3, await r1(p));
+  const kept = everythingIn(p, ".wfc");
+  for (const line of encoded.split("\n")) expect(kept).not.toContain(line.slice(12, 24));
+  exits(0, await r1(p, "--answer", "gate=y"));
+  expect(p.read("out")).toBe(encoded);
+});

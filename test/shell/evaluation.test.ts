@@ -63,6 +63,8 @@ describe("ordinary shell is accepted", () => {
     echo § | python3 -m json.tool
     exec 3>&1; "$(command -v node)" tool.js §
     f() { f §; }; f
+    sh -s -- § <<'EOF'⏎echo "$1"⏎EOF
+    printf %s § | ssh host 'value=$(cat); echo "$value"'
   `)("%s", (command) => expectClean(workflow(command)));
 });
 
@@ -118,6 +120,15 @@ describe("a value that would run is refused", () => {
     run() { eval "$1"; }; run ‼
     sh -c 'eval "$1"' sh ‼
     sh -c '"$@"' sh ‼
+    sh -c 'sh -c "$1"' sh ‼
+    sh -c 'echo $(( $1 + 1 ))' sh ‼
+    sh -c 'echo "$1"' sh ‼ | sh
+    eval "$(sh -c 'echo "$1"' sh ‼)"
+    x=‼ su -c 'eval "$x"' ci
+    x=‼ flock lock -c '$x'
+    printf %s ‼ | ssh host 'eval "$(cat)"'
+    trap 'eval "$x"' EXIT; x=‼
+    sh -s -- ‼ <<'EOF'⏎eval "$1"⏎EOF
     eval "$(echo ‼)"
     echo ‼ | { code=$(cat); eval "$code"; }
     echo ‼ | ./any-filter | sh

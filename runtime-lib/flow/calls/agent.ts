@@ -1,9 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
-import { relative, resolve } from "node:path";
 import type { AgentCli } from "../../agents/cli.js";
 import { cursor } from "../../agents/clis/cursor.js";
 import type { Attempt, Product, StepOptions } from "../../engine/action.js";
-import { argumentError, StepError } from "../../errors.js";
+import { StepError } from "../../errors.js";
 import { parseJson } from "../../parse-json.js";
 import { agent } from "../../steps/agent.js";
 import { isRecord } from "../../values.js";
@@ -39,7 +37,6 @@ export function agentCall(file: FlowFile, kit: Kit, name: string, options: Agent
   });
 
   async function perform(attempt: Attempt): Promise<Product<Kept>> {
-    if (cwd !== undefined) assertInside(attempt.environment.cwd, cwd);
     if (permissions.networkAllowlist) attempt.notice("can reach any host: networkAllowlist is not enforced.");
     try {
       const product = await task.perform(attempt);
@@ -91,11 +88,4 @@ function tellingConversation(cli: AgentCli, tell: (id: string | undefined) => vo
       return activity;
     },
   };
-}
-
-/** A link could lead out of the run's folder. */
-function assertInside(root: string, cwd: string): void {
-  const folder = resolve(root, cwd);
-  if (existsSync(folder) && `${relative(realpathSync(root), realpathSync(folder))}/`.startsWith("../"))
-    throw argumentError(`The folder ${cwd} is outside the one that the run started in.`);
 }

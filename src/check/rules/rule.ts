@@ -9,4 +9,4 @@ export type Rule = (subject: {
   analysis: Analysis;
   places: Places;
   diagnostics: Diagnostics;
-}) => void;
+}) => void | Promise<void>;

@@ -3,7 +3,6 @@ import { isAbsolute, normalize } from "node:path";
 import { listOf } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Span } from "../../ir/source.js";
-import { allSteps, withCallees, withDescendants } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
 import type { Subject, TargetOptions } from "../target.js";
 import { isPlain } from "./expressions.js";
@@ -67,14 +66,5 @@ function checkFolders(workflow: Workflow, start: Span, refuse: Report, warn: Rep
   if (worktree) {
     const message = "Steps will work in the job's checkout, not in a worktree, which could not go on to the next job.";
     warn(start, message, "The checkout ends with the job, so push the work that is to be kept.");
-  }
-  for (const steps of withCallees(workflow).map(allSteps)) {
-    const repeating = new Set(withDescendants(steps.filter(({ rerun }) => rerun)));
-    const lastGate = steps.findLastIndex(({ kind }) => kind === "gate");
-    for (const step of steps.slice(0, Math.max(0, lastGate))) {
-      if (step.kind !== "tool" || step.tool.text !== "file.write" || repeating.has(step)) continue;
-      const message = `A gate is answered in a new job, which will not have the file that \`${step.id}\` writes.`;
-      warn(step.tool.span, message, "Give the step `rerun: always`, or move it behind the gate.");
-    }
   }
 }

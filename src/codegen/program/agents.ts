@@ -18,6 +18,8 @@ export function agentPrice({ price, model }: AgentStep, cli: string) {
   return price ?? (provider && model ? priceOf({ provider: { text: provider, span: model.span }, model }) : undefined);
 }
 
+export const isUnpriced = (step: AgentStep, cli: string) => !AGENTS.get(cli)?.reportsCost && !agentPrice(step, cli);
+
 /** The fields of the runtime's `AgentProgram`. */
 export function emitAgentProgram(emitter: Emitter, step: AgentStep): { cli: string; program: string | undefined } {
   const clis = clisOf(step, emitter.analysis).map((name) => [name, emitter.module.use(name as RuntimeValue)] as const);
@@ -37,6 +39,8 @@ export function emitAgent(emitter: Emitter, step: AgentStep): string {
       model: { provider: { text: "openai", span: schema.span }, structured: clis.includes("codex") },
     });
   const { source, ...channel } = questions?.value ?? {};
+  // For a CLI that is named outright, the run is refused at its start.
+  const unpriced = step.cli.kind === "literal" ? [] : clis.filter((cli) => isUnpriced(step, cli));
   const settings = object({
     ...emitAgentProgram(emitter, step),
     prompt: emitPrompt(emitter, step.prompt),
@@ -44,6 +48,7 @@ export function emitAgent(emitter: Emitter, step: AgentStep): string {
     systemPrompt: step.systemPrompt && emitPrompt(emitter, step.systemPrompt),
     model: emitOptional(emitter, step.model),
     price: optionalLiteral(clis.map((cli) => agentPrice(step, cli)).find(Boolean)),
+    unpriced: unpriced.length > 0 ? array(unpriced.map((cli) => module.use(cli as RuntimeValue))) : undefined,
     effort: optionalLiteral(step.effort?.value),
     subagent: optionalLiteral(step.subagent?.value),
     permissionMode: optionalLiteral(step.permissionMode?.value),

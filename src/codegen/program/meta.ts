@@ -1,5 +1,4 @@
 import { agentOf } from "../../builtins/agent-steps.js";
-import { AGENTS } from "../../builtins/agents.js";
 import { keysOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import type { Analyses } from "../../check/analysis.js";
@@ -14,7 +13,7 @@ import { packageVersion } from "../../package-root.js";
 import { inputSpecs } from "../input-specs.js";
 import { planOf } from "../plan.js";
 import { priceOf } from "../prices.js";
-import { agentPrice } from "./agents.js";
+import { isUnpriced } from "./agents.js";
 import { array, literal, longText, object, optionalLiteral } from "./code.js";
 import type { ProgramModule } from "./module.js";
 import { revisionOf } from "./revision.js";
@@ -126,10 +125,7 @@ function fixedCli(step: Step): { cli: string; name: string } | undefined {
 /** What the step spends money on, if wfc cannot tell how much. */
 function unpricedNames(step: Step): string[] {
   const [agent, fixed] = [agentOf(step), fixedCli(step)];
-  if (agent)
-    return fixed && !AGENTS.get(fixed.cli)?.reportsCost && !agentPrice(agent, fixed.cli)
-      ? [`the model that ${fixed.name} uses`]
-      : [];
+  if (agent) return fixed && isUnpriced(agent, fixed.cli) ? [`the model that ${fixed.name} uses`] : [];
   const model = step.kind === "llm" && !priceOf(step.model) ? step.model.model : undefined;
   return model ? [model.kind === "literal" ? String(model.value) : formatExpression(model)] : [];
 }

@@ -1,5 +1,6 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
 import type * as Integrations from "../../../runtime-lib/integrations.js";
+import type { ValidatorSource } from "../../check/ajv.js";
 import { MODULE_NAME } from "../../extensions/bundling.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import { type Type, widen } from "../../ir/types.js";
@@ -14,14 +15,6 @@ export interface Constant {
   name: string;
   type?: string;
   code: string;
-}
-
-export interface ValidatorSource {
-  name: string;
-  schema: JsonSchema;
-  fillsDefaults: boolean;
-  /** An optional field's `null` is judged like any value, and not taken as absent. */
-  keepsNull?: boolean;
 }
 
 /** The top level of the program. Code asks for what it needs here, and each thing is declared once. */

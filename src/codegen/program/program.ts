@@ -1,4 +1,5 @@
 import { type StatementStructures, StructureKind, VariableDeclarationKind } from "ts-morph";
+import type { ValidatorSource } from "../../check/ajv.js";
 import type { Analyses } from "../../check/analysis.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY, identityOf, type Type } from "../../ir/types.js";
@@ -9,7 +10,7 @@ import { arrow, call, object, optionalLiteral } from "./code.js";
 import { emitFacilities } from "./facilities.js";
 import { declareTypes } from "./interfaces.js";
 import { emitMeta, emitSignature } from "./meta.js";
-import { type Constant, ProgramModule, type ValidatorSource } from "./module.js";
+import { type Constant, ProgramModule } from "./module.js";
 import { print, type Statement } from "./print.js";
 import { createEmitter, emitBody } from "./workflow.js";
 

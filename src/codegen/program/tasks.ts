@@ -58,7 +58,7 @@ export function emitTask(emitter: Emitter, step: Exclude<Step, Group>): string {
         : undoable(emitShell(emitter, step));
     case "transform":
       return call(
-        module.use("transform"),
+        module.use(/\b(for|while)\s*\(/.test(step.code.value) ? "loopingTransform" : "transform"),
         longText(step.code.value),
         emitOptional(emitter, step.input) ?? "undefined",
         validatorOf(step.out),

@@ -1,4 +1,4 @@
-import { commandStep, define, lines } from "../define.js";
+import { commandStep, define } from "../define.js";
 
 interface Details {
   message: string;
@@ -24,18 +24,12 @@ export const GITHUB_ACTIONS = {
     onlyInBuild: true,
     target: "github-actions",
     explanation:
-      "With `--target github-actions`, each job of a run has a fresh checkout. That takes the place of a worktree, and lacks the files that tools and commands wrote in earlier jobs.",
+      "With `--target github-actions`, each job of a run has a fresh checkout. That takes the place of a worktree.",
     describe: (details) => details,
     example: {
-      workflow: lines(
-        "step save type=tool {",
-        "  tool: file.write",
-        '  with: { path: notes.md, content: "Ready." }',
-        "  rerun: always",
-        "}",
-        'step confirm type=human_input { prompt: "Publish?" }',
-      ),
-      fix: ["retry: 1", "rerun: always"],
+      frontmatter: "description: Works in the checkout.",
+      workflow: commandStep("test", "npm test"),
+      fix: ["worktree: true", "description: Works in the checkout."],
     },
   }),
 };
