@@ -13,7 +13,7 @@ export { errorOf, isoTime, notRun, type Outcome, raise } from "./engine/outcome.
 export { artifacts } from "./facilities/artifacts.js";
 export { checkpoint } from "./facilities/checkpoint.js";
 export { worktree } from "./facilities/worktree.js";
-export { carryWrites } from "./facilities/written.js";
+export { carryWrites, nameLostWrites } from "./facilities/written.js";
 export type { AnswerFormat, Model } from "./models/model.js";
 export { anthropic } from "./models/providers/anthropic.js";
 export { cerebras } from "./models/providers/cerebras.js";

@@ -25,23 +25,20 @@ interface Written {
   files: [path: string, copy: Copy | null][];
 }
 
+/** For a small script that is not meant to stop half-way, at a fifth of the size. */
+export const nameLostWrites = (): Facility<unknown> => ({ open: noticeMissing });
+
 export function carryWrites(): Facility<unknown> {
   return {
     open(session) {
-      const { journal, environment, progress } = session;
-      const writers = writersOf(session);
-      if (writers.size === 0) return;
+      const { journal } = session;
       const file = recordOf(session);
       const left = existsSync(file) ? (journal.unpack(JSON.parse(readFileSync(file, "utf8"))) as Written) : undefined;
       if (left && isLost(session, left)) {
         for (const [path, copy] of left.files) if (copy) restore(session, path, copy);
         save(session, left.line, left.files);
       }
-      const gone = new Set(left?.files.flatMap(([path, copy]) => (copy ? [] : path)));
-      for (const [path, step] of writers) {
-        if (!gone.has(path) && !existsSync(join(environment.cwd, path)))
-          progress.notice(`${path}, which ${step} wrote, is not here. To write it again: --rerun ${shellQuote(step)}`);
-      }
+      noticeMissing(session, new Set(left?.files.flatMap(([path, copy]) => (copy ? [] : path))));
     },
     close(session, status) {
       if (status === "success") return;
@@ -56,6 +53,16 @@ export function carryWrites(): Facility<unknown> {
       if (files.length > 0) save(session, session.journal.history.lines, files);
     },
   };
+}
+
+/** The run itself has removed the files in `gone`. */
+function noticeMissing(session: Session, gone?: Set<string>): void {
+  for (const [path, step] of writersOf(session)) {
+    if (!gone?.has(path) && !existsSync(join(session.environment.cwd, path)))
+      session.progress.notice(
+        `${path}, which ${step} wrote, is not here. To write it again: --rerun ${shellQuote(step)}`,
+      );
+  }
 }
 
 /** The step that last wrote each file, by its path in the working folder. */

@@ -24,8 +24,8 @@ export function emitFacilities(emitter: Emitter): string | undefined {
   const hasWorkspace = steps.some(
     (step) => step.recovery === "reset" || (step.kind === "agent" && step.allowedTools?.value.length !== 0),
   );
-  // A hosted run stays with the workspace that it began in.
-  const writesFiles = !module.hosting && steps.some((step) => step.kind === "tool" && step.tool.text === "file.write");
+  const writesFiles = steps.some((step) => step.kind === "tool" && step.tool.text === "file.write");
+  const spansJobs = hasWorkspace || steps.some(({ kind }) => kind === "gate");
   const facilities = [
     programs.length > 0 &&
       call(`${module.use("requireAgents")}<Inputs>`, arrow("inputs", array([...new Set(programs)]))),
@@ -33,7 +33,7 @@ export function emitFacilities(emitter: Emitter): string | undefined {
       call(module.use("artifacts"), literal({ parent: artifacts, folders })),
     worktree && call(module.use("worktree"), arrow("id", `${literal(worktree.branch)}.join(id)`)),
     hasWorkspace && call(module.use("carryChanges")),
-    writesFiles && call(module.use("carryWrites")),
+    writesFiles && call(module.use(spansJobs ? "carryWrites" : "nameLostWrites")),
     checkpoint && call(module.use("checkpoint"), literal(checkpoint.file), literal(checkpoint.name)),
     ...emitIntegrations(emitter),
   ].filter((code) => typeof code === "string");
