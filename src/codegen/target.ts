@@ -21,6 +21,8 @@ export interface TargetOptions {
   schedule?: string[];
   secret?: string[];
   permission?: string[];
+  /** The secret with which a job encrypts the run that it saves. */
+  encrypt?: string;
 }
 
 /** Somewhere that a workflow can run. Its module is loaded only when it is chosen. */

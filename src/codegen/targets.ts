@@ -8,7 +8,7 @@ export const TARGETS = {
 } satisfies Record<string, () => Promise<Target>>;
 
 /** The options that only some targets take. */
-export const TARGET_OPTIONS = ["schedule", "secret", "permission"] as const;
+export const TARGET_OPTIONS = ["schedule", "secret", "permission", "encrypt"] as const;
 
 export type TargetName = keyof typeof TARGETS;
 

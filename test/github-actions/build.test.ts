@@ -97,6 +97,7 @@ test.each([
   [["--schedule", "0 0 31 2 *"], "no such day"],
   [["--permission", "content=write"], "contents"],
   [["--secret", "GITHUB_PAT"], "cannot hold"],
+  [["--encrypt", "GITHUB_TOKEN"], "cannot hold"],
   [["--secret", "KEY", "--target", "script"], "needs --target github-actions"],
 ])("%j is a wrong call", async (flags, message) => {
   const project = new Project({ "skill.md": skill("", TRUE) });

@@ -32,6 +32,7 @@ export class GitHub {
   /** Oldest first. */
   cache: { key: string; folder: string }[] = [];
   ref = "main";
+  visibility = "private";
   secrets: Record<string, string> = {};
   private runs = 100;
   private jobs = 0;
@@ -66,7 +67,13 @@ export class GitHub {
     const [checkout, summary] = [join(home, "checkout"), join(home, "summary")];
     mkdirSync(home);
     writeFileSync(summary, "");
-    const github = { run_id: id, run_attempt: String(attempt), ref: `refs/heads/${this.ref}`, token: "ghs_job_token" };
+    const github = {
+      run_id: id,
+      run_attempt: String(attempt),
+      ref: `refs/heads/${this.ref}`,
+      token: "ghs_job_token",
+      event: { repository: { visibility: this.visibility } },
+    };
     const steps = {};
     const evaluate = (code: string) =>
       Function(
@@ -85,7 +92,7 @@ export class GitHub {
         stdio: ["ignore", "pipe", "pipe"],
         env: {
           ...project.env,
-          ...{ GITHUB_ACTIONS: "true", GITHUB_RUN_ID: id, GITHUB_RUN_ATTEMPT: String(attempt) },
+          ...{ RUNNER_TEMP: home, GITHUB_ACTIONS: "true", GITHUB_RUN_ID: id, GITHUB_RUN_ATTEMPT: String(attempt) },
           ...{ GITHUB_REF_NAME: this.ref, GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary },
           ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value)])),
         },

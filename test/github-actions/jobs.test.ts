@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: such texts are what must not be evaluated.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inPackage } from "../../src/package-root.js";
 import { standIn } from "../agents/stand-in.js";
@@ -47,7 +47,9 @@ test("inputs of every type reach the script as data", async () => {
 test("the docs' first run goes as they say", async () => {
   const [, source] = /````markdown\n([\s\S]*?)````/.exec(readFileSync(inPackage("docs/github-actions.md"), "utf8"));
   const github = await GitHub.of(new Project({ "skill.md": source }));
-  const { id, summary } = await github.dispatch({ name: "Ada" });
+  github.visibility = "public";
+  const { id, summary, log } = await github.dispatch({ name: "Ada" });
+  expect(log).toContain("::warning title=The saved run is public");
   expect(summary).toContain("Greet Ada?");
   expect((await github.dispatch({ run_id: id, answer: "confirm=yes" })).summary).toContain("Hello, Ada");
 });
@@ -95,6 +97,36 @@ test("a gate is answered by a dispatch with the run's ID, and a re-run repeats n
   // The first job's own entry is no longer the newest.
   expect((await first.rerun()).outputs.status).toBe("success");
   expect(effectsOf(project)).toEqual(["one", "one", "two", "two"]);
+});
+
+test("the next job names what commands left in the last one's checkout", async () => {
+  const work = effect("one", '; touch "##[error]x" made.txt; git commit -q --allow-empty -m more');
+  const { github } = await hosted([work, GATE].join("\n"));
+  const first = await github.dispatch();
+  const { log } = await github.dispatch({ run_id: first.id, answer: "confirm=yes" });
+  expect(first.log).not.toContain("::warning");
+  expect(log).toMatch(/^::warning title=A fresh checkout.*\n- ## \[error\]x\n- commit \w+\n- made.txt\n(?!- )/m);
+});
+
+test("with --encrypt, the cache is of no use without the key", async () => {
+  const workflow = [effect("one"), GATE, effect("two")].join("\n");
+  const { project, github } = await hosted(workflow, "artifacts: out", "--encrypt", "RUNS_KEY");
+  github.visibility = "public";
+  expect((await github.dispatch()).log).toContain("Set the secret RUNS_KEY");
+  github.secrets.RUNS_KEY = "right key";
+  const first = await github.dispatch();
+  expect(first.log).not.toContain("::warning");
+  const [{ folder }] = github.cache;
+  expect(readdirSync(folder, { recursive: true })).toEqual([".wfc", ".wfc/runs.tar.gpg"]);
+  expect(readFileSync(`${folder}/.wfc/runs.tar.gpg`, "latin1")).not.toContain("Ship?");
+
+  github.secrets.RUNS_KEY = "wrong key";
+  const answer = { run_id: first.id, answer: "confirm=yes" };
+  expect((await github.dispatch(answer)).log).toContain("::error title=Wrong key");
+  github.secrets.RUNS_KEY = "right key";
+  const last = await github.dispatch(answer);
+  expect(last.failedAt, last.log).toBeUndefined();
+  expect(effectsOf(project)).toEqual(["one", "two"]);
 });
 
 describe("no effect repeats", () => {

@@ -39,7 +39,10 @@ test("actionlint, with shellcheck, finds nothing in the workflow of any example"
   ];
   const outputs = files.map((_, index) => `.github/workflows/${index}.yml`);
   for (const [index, file] of files.entries()) {
-    const flags = file === "fields.md" ? ["--schedule", "*/5 6 * JAN MON-FRI", "--permission", "id-token=write"] : [];
+    const flags =
+      file === "fields.md"
+        ? ["--schedule", "*/5 6 * JAN MON-FRI", "--permission", "id-token=write", "--encrypt", "RUNS_KEY"]
+        : [];
     exits(0, await project.wfc("build", file, "--target", "github-actions", "-o", outputs[index], ...flags));
   }
   lint(project.dir, outputs);

@@ -11,7 +11,9 @@ export const WFC = inPackage("dist", "wfc.cjs");
 /** All that a test can find on PATH, so that none can reach an agent CLI or an account of the machine's. */
 const SYSTEM_PROGRAMS =
   `sh bash dash env cat cp mv rm ln ls mkdir touch chmod echo printf test true false sleep head tail wc tr cut sort
-  sed grep awk find xargs yes seq tee date dirname basename mktemp sha256sum setsid timeout kill ps git`.split(/\s+/);
+  sed grep awk find xargs yes seq tee date dirname basename mktemp sha256sum setsid timeout kill ps git tar gpg`.split(
+    /\s+/,
+  );
 
 /** A Markdown workflow named `sample`. */
 export function skill(frontmatter: string, workflow: string, prose = "Guidance."): string {

@@ -4,14 +4,14 @@ import type { Subject, Target } from "../target.js";
 import { checkForActions } from "./check.js";
 import { refusePermission } from "./permissions.js";
 import { refuseSchedule } from "./schedule.js";
-import { isSecretName } from "./secrets.js";
+import { isOwnSecretName, isSecretName } from "./secrets.js";
 import { FOLDER, workflowFile } from "./workflow-file.js";
 
 /** The stem goes into shell code, cache keys and the concurrency group as it is. */
 const FILE_NAME = /^\w[\w.-]*\.ya?ml$/;
 
 export const githubActions: Target = {
-  options: ["schedule", "secret", "permission"],
+  options: ["schedule", "secret", "permission", "encrypt"],
 
   // Accents go. Other letters stay, and are refused: as "_", they would give two workflows one file.
   defaultOutput(stem) {
@@ -19,10 +19,12 @@ export const githubActions: Target = {
     return `${FOLDER}/${plain.normalize().replace(/^[.-]|[^\p{L}\p{M}\p{N}_.-]/gu, "_")}.yml`;
   },
 
-  refuse(out, { schedule = [], secret = [], permission = [] }) {
+  refuse(out, { schedule = [], secret = [], permission = [], encrypt }) {
     if (!dirname(resolve(out)).endsWith(`/${FOLDER}`) || !FILE_NAME.test(basename(out)))
       return `The output must be ${FOLDER}/NAME.yml, with ASCII letters, digits, "_", "-" and "." in NAME, but is ${out}. Name another with -o.`;
-    const unfit = secret.find((name) => !isSecretName(name));
+    const unfit =
+      secret.find((name) => !isSecretName(name)) ??
+      (encrypt === undefined || isOwnSecretName(encrypt) ? undefined : encrypt);
     if (unfit !== undefined) return `GitHub cannot hold a secret named ${unfit}.`;
     return [...schedule.map(refuseSchedule), ...permission.map(refusePermission)].find(Boolean);
   },

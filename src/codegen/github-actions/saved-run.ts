@@ -4,7 +4,9 @@
 // changed, and a prefix finds the newest. A job that continues a run first saves it as `begun`, and at its end as `ended`.
 // So if the newest entry is `begun`, a job was lost, and the journal does not know of all that has happened.
 import { DEFAULT_RUNS_FOLDER } from "../../../runtime-lib/journal/runs.js";
+import { ARCHIVE, encrypted, UNENCRYPTED } from "./encryption.js";
 import { expression } from "./expressions.js";
+import { noteLeftBehind, WARN_OF_LEFT_BEHIND } from "./left-behind.js";
 
 export const RUN_ID = "inputs.run_id || github.run_id";
 const CONTINUES = "inputs.run_id || github.run_attempt != '1'";
@@ -21,11 +23,11 @@ elif [[ "$RESTORED" == *:begun && "$FORCE" != true ]]; then
 fi
 `.trimStart();
 
-/** `artifacts` is the folder in which each run has one for its steps' files. */
-export function savedRun(stem: string, artifacts: string | undefined) {
-  const path = [DEFAULT_RUNS_FOLDER, ...(artifacts === undefined ? [] : [`${artifacts}/${expression(RUN_ID)}`])].join(
-    "\n",
-  );
+/** `artifacts` is the folder in which each run has one for its steps' files, and `secret` holds the key to encrypt with. */
+export function savedRun(stem: string, artifacts: string | undefined, secret: string | undefined) {
+  const folders = [DEFAULT_RUNS_FOLDER, ...(artifacts === undefined ? [] : [`${artifacts}/${expression(RUN_ID)}`])];
+  const path = secret ? ARCHIVE : folders.join("\n");
+  const { env, check, seal } = secret ? encrypted(secret, folders) : UNENCRYPTED;
   // A branch can read the default branch's entries, but not add to them, so a run stays on one. No ref has a colon.
   const prefix = `wfc:${stem}:${expression("github.ref")}:${expression(RUN_ID)}:`;
   const keyFor = (state: string) =>
@@ -56,11 +58,16 @@ export function savedRun(stem: string, artifacts: string | undefined) {
           CONTINUES: expression(`(${CONTINUES}) && 'yes' || ''`),
           RESTORED: expression("steps.restore.outputs.cache-matched-key"),
           FORCE: expression("inputs.force && github.run_attempt == '1'"),
+          ...env,
         },
-        run: CHECK,
+        run: CHECK + check + WARN_OF_LEFT_BEHIND,
       },
     ],
     claim: save("Claim the run", "begun", CONTINUES),
-    save: save("Save the run", "ended", "always() && steps.check.outcome == 'success'"),
+    save: [
+      noteLeftBehind(folders),
+      ...(seal ? [seal] : []),
+      ...save("Save the run", "ended", `always() && steps.${seal ? "encrypt" : "check"}.outcome == 'success'`),
+    ],
   };
 }

@@ -14,7 +14,9 @@ const SOURCES = new Map([
 ]);
 
 /** GitHub keeps the prefix `GITHUB_` for itself. */
-export const isSecretName = (name: string): boolean => SOURCES.has(name) || /^(?!GITHUB_)[a-z_]\w*$/i.test(name);
+export const isOwnSecretName = (name: string): boolean => /^(?!GITHUB_)[a-z_]\w*$/i.test(name);
+
+export const isSecretName = (name: string): boolean => SOURCES.has(name) || isOwnSecretName(name);
 
 /** The variables that carry secrets to the script. One that the repository lacks is empty, which counts as unset. */
 export function secretVariables({ secrets, agents, commands }: Uses, chosen: string[]): Record<string, string> {

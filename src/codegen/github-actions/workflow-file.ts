@@ -32,7 +32,7 @@ export function workflowFile(subject: Subject, { stem, file }: Names, options: T
   const [fields, uses] = [fieldsOf(subject), usesOf(subject)];
   const permissions = permissionsFor(uses, permission);
   const pushes = permissions.contents === "write";
-  const saved = savedRun(stem, workflow?.artifacts);
+  const saved = savedRun(stem, workflow?.artifacts, options.encrypt);
   const steps = [
     {
       uses: "actions/checkout@v6",

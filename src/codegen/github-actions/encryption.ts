@@ -1,0 +1,51 @@
+// A pull request from a fork can read the default branch's cache, but gets no secrets.
+import { expression } from "./expressions.js";
+
+export const ARCHIVE = ".wfc/runs.tar.gpg";
+
+/** It needs no agent. The key is on a descriptor, since any process can read a command line. */
+const GPG = "gpg --batch --quiet --no-autostart --no-symkey-cache --pinentry-mode loopback --passphrase-fd 3";
+const WITH_KEY = '3<<< "$KEY"';
+
+/** What a job's steps do about the cache's readers: the variables and lines of its check, and what precedes the saving. */
+interface Protection {
+  env: Record<string, string>;
+  check: string;
+  seal?: object;
+}
+
+export const UNENCRYPTED: Protection = {
+  env: { VISIBILITY: expression("github.event.repository.visibility") },
+  check: `if [ "$VISIBILITY" = public ]; then
+  echo "::warning title=The saved run is public::A pull request can read the cache, with this run's inputs, results and changes. To prevent that, build with --encrypt."
+fi
+`,
+};
+
+export function encrypted(secret: string, folders: string[]): Protection {
+  const env = { KEY: expression(`secrets.${secret}`) };
+  return {
+    env,
+    // gpg tells of tampering only at the end, so nothing is unpacked before then.
+    check: `if [ -z "$KEY" ]; then
+  echo "::error title=No key::Set the secret ${secret}, with which the run is saved, and dispatch again."
+  exit 1
+elif [ -n "$CONTINUES" ]; then
+  if ! ${GPG} --decrypt ${ARCHIVE} ${WITH_KEY} > "$RUNNER_TEMP/runs.tar"; then
+    echo "::error title=Wrong key::The saved run cannot be read with the secret ${secret}."
+    exit 1
+  fi
+  tar -xf "$RUNNER_TEMP/runs.tar"
+fi
+`,
+    seal: {
+      name: "Encrypt the run",
+      id: "encrypt",
+      if: "always() && steps.check.outcome == 'success'",
+      env: { ...env, SAVED: folders.join("\n") },
+      run: `tar -c --ignore-failed-read --verbatim-files-from -T - <<< "$SAVED" |
+  ${GPG} --symmetric --cipher-algo AES256 --s2k-count 65011712 ${WITH_KEY} > ${ARCHIVE}
+`,
+    },
+  };
+}
