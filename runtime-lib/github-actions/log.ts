@@ -10,7 +10,7 @@ export function guardLog(): void {
   for (const stream of [process.stdout, process.stderr]) {
     const write = stream.write.bind(stream);
     stream.write = (chunk: string | Uint8Array, ...rest: []) => {
-      const text = Buffer.from(chunk).toString();
+      const text = `${Buffer.from(chunk)}`;
       const safe = defuse(text);
       return write(safe === text ? chunk : safe, ...rest);
     };

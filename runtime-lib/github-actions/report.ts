@@ -23,7 +23,7 @@ export function reportToJob(result: RunResult<unknown>, { journal: { history }, 
   if (error) news.push([`${error.step ?? "The workflow"} failed`, `${error.message}\n${error.cause ?? ""}`.trim()]);
   for (const [title, message] of news) annotate(error ? "error" : "notice", title, message);
 
-  if (GITHUB_OUTPUT) appendFileSync(GITHUB_OUTPUT, outputLines({ ...(outputs ?? {}), outputs, run_id, status }));
+  if (GITHUB_OUTPUT) appendFileSync(GITHUB_OUTPUT, outputLines({ ...(outputs as object), outputs, run_id, status }));
   if (!GITHUB_STEP_SUMMARY) return;
   const block = news.map((lines) => lines.join(":\n")).join("\n\n") || JSON.stringify(outputs, null, 2);
   const summary = [

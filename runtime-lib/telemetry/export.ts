@@ -24,19 +24,20 @@ export async function exportTrace(meta: Meta, runId: string, run: OpenRun, { std
   const resource = { attributes: encodeAttributes({ ...given, "service.name": service }, run) };
   const scope = { name: "wfc", version: meta.compiler };
   const spans = spansOf(runId, run);
-  // A run whose end could not be recorded has none.
-  if (spans.length === 0) return;
   const requests: string[] = [];
-  while (spans.length > 0)
+  while (spans[0])
     requests.push(
       JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ scope, spans: spans.splice(0, BATCH_SIZE) }] }] }),
     );
+  const lines = requests.join("\n");
+  // A run whose end could not be recorded has no spans.
+  if (!lines) return;
 
-  if (stderr) writeLine(STDERR, requests.join("\n"));
+  if (stderr) writeLine(STDERR, lines);
   try {
     if (file) {
       mkdirSync(dirname(file), { recursive: true });
-      appendFileSync(file, `${requests.join("\n")}\n`);
+      appendFileSync(file, `${lines}\n`);
     }
   } finally {
     if (url) await sendToCollector(url, requests);

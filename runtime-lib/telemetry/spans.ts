@@ -12,12 +12,13 @@ import { field } from "../values.js";
 
 type Attributes = Record<string, string | number | undefined>;
 
-const SPAN_KIND = { internal: 1, client: 3 };
+const KIND_INTERNAL = 1;
+const KIND_CLIENT = 3;
 const STATUS_ERROR = 2;
 const COST = "wfc.step.cost_usd";
 
 /** The GenAI conventions' names for kinds of step, and for those providers and agent CLIs that wfc spells otherwise. */
-const OPERATIONS = { llm: "chat", agent: "invoke_agent", tool: "execute_tool" };
+const OPERATIONS: Attributes = { llm: "chat", agent: "invoke_agent", tool: "execute_tool" };
 const PROVIDERS = { google: "gcp.gemini", mistral: "mistral_ai", claude: "anthropic", codex: "openai" };
 
 export const encodeAttributes = (attributes: Attributes, { secrets }: OpenRun) =>
@@ -48,7 +49,7 @@ export function spansOf(runId: string, run: OpenRun): object[] {
     spanId(start.path, GROUP_KINDS.includes(start.kind) ? startedAt : start.line);
   const span = (from: number, { at, error }: { at: number; error?: Failure }, attributes: Attributes) => ({
     traceId,
-    kind: attributes["gen_ai.operation.name"] === "chat" ? SPAN_KIND.client : SPAN_KIND.internal,
+    kind: attributes["gen_ai.operation.name"] === "chat" ? KIND_CLIENT : KIND_INTERNAL,
     startTimeUnixNano: `${from}000000`,
     endTimeUnixNano: `${at}000000`,
     attributes: encodeAttributes({ "wfc.run.id": runId, ...attributes, "error.type": error?.reason }, run),
@@ -63,8 +64,9 @@ export function spansOf(runId: string, run: OpenRun): object[] {
 
   function stepAttributes({ start, finish }: StepHistory): Attributes {
     const { path, kind, attempt } = start;
-    const operation: string | undefined = field(OPERATIONS, kind);
-    const inputs = operation && kind !== "tool" ? journal.unpack(start.inputs) : undefined;
+    const operation = OPERATIONS[kind];
+    const inputs = operation && kind !== "tool" && journal.unpack(start.inputs);
+    const cli = field(inputs, "cli");
     const own = charges.get(path) ?? [];
     charges.delete(path);
     const total = (key: "input_tokens" | "output_tokens" | "usd") =>
@@ -77,8 +79,8 @@ export function spansOf(runId: string, run: OpenRun): object[] {
       "wfc.step.attempts": attempt,
       [COST]: total("usd"),
       "gen_ai.operation.name": operation,
-      "gen_ai.provider.name": field(PROVIDERS, provider ?? field(inputs, "cli")) ?? provider,
-      "gen_ai.agent.name": field(inputs, "cli"),
+      "gen_ai.provider.name": field(PROVIDERS, provider ?? cli) ?? provider,
+      "gen_ai.agent.name": cli,
       "gen_ai.request.model": field(inputs, "model"),
       "gen_ai.usage.input_tokens": total("input_tokens"),
       "gen_ai.usage.output_tokens": total("output_tokens"),
