@@ -90,7 +90,8 @@ async function openPulls(api: Api, repository: Repository, base?: string) {
     author: loginOf(pull.user),
     updated_at: pull.updated_at,
   }));
-  return [...new Map(pulls.map((pull) => [pull.number, pull])).values()];
+  // One that is reopened meanwhile pushes another on to the next page, where it is seen again.
+  return [...new Map(pulls.map((pull) => [pull.number ?? pull, pull])).values()];
 }
 
 export const githubGetPr = /* @__PURE__ */ serviceTool(

@@ -4,3 +4,4 @@ export * from "./notion.js";
 export { httpRequest } from "./request.js";
 export * from "./slack.js";
 export { serviceCall } from "./step.js";
+export { webAddress } from "./url.js";

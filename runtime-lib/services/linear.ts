@@ -89,14 +89,9 @@ async function issues(api: Api, filter: Schema.IssueFilter, fields: string, limi
   const readPage = async (after: string | undefined, wanted: number) => {
     const variables = { filter, first: Math.min(wanted, LARGEST_PAGE), after };
     const { nodes, pageInfo } = (await ask<Schema.Query, Schema.QueryIssuesArgs>(api, query, variables)).issues;
-    return { items: nodes, next: cursorIf(pageInfo.hasNextPage, pageInfo.endCursor) };
+    return { items: nodes, next: cursorIf(pageInfo?.hasNextPage, pageInfo?.endCursor) };
   };
   return (await readPages(api.call, readPage, limit)).items;
-}
-
-function issueOf({ issue }: Schema.IssuePayload): Schema.Issue {
-  if (!issue) throw new Error("it has no issue");
-  return issue;
 }
 
 interface Details {
@@ -121,7 +116,8 @@ export const linearCreateIssue = /* @__PURE__ */ serviceTool(
     const query =
       "mutation($input: IssueCreateInput!) { issueCreate(input: $input) { success issue { id identifier url } } }";
     const { issueCreate } = await ask<Schema.Mutation, Schema.MutationIssueCreateArgs>(api, query, { input });
-    const { id, identifier, url } = issueOf(issueCreate);
+    if (!issueCreate.issue) throw new Error("it has no issue");
+    const { id, identifier, url } = issueCreate.issue;
     return { id, identifier, url };
   },
 );
@@ -145,7 +141,7 @@ export const linearUpdateIssue = /* @__PURE__ */ serviceTool(
     const query =
       "mutation($id: String!, $input: IssueUpdateInput!) { issueUpdate(id: $id, input: $input) { success issue { id } } }";
     const { issueUpdate } = await ask<Schema.Mutation, Schema.MutationIssueUpdateArgs>(api, query, { id, input });
-    return { id: issueOf(issueUpdate).id, updated: issueUpdate.success };
+    return { id: issueUpdate.issue?.id ?? id, updated: issueUpdate.success };
   },
 );
 

@@ -7,15 +7,18 @@ import type {
   QueryDataSourceParameters,
   QueryDataSourceResponse,
 } from "@notionhq/client";
-import { StepError } from "../errors.js";
+import { messageOf, StepError } from "../errors.js";
 import { field } from "../values.js";
 import { paragraphBatches, richText } from "./notion-blocks.js";
 import { cursorIf, type Page, readPages } from "./paging.js";
 import type { Reply } from "./reply.js";
 import { type Service, segment, serviceTool } from "./service.js";
-import { kindOfStatus, refusal, type Trouble } from "./trouble.js";
+import { kindOfStatus, type Trouble } from "./trouble.js";
 
 const API_VERSION = "2025-09-03";
+/** The last in which a database is queried by its own ID. It refuses one that has several data sources. */
+const DATABASE_QUERY_VERSION = "2022-06-28";
+const SEVERAL_SOURCES = "multiple_data_sources_for_database";
 const LARGEST_PAGE = 100;
 
 const NOTION: Service = {
@@ -28,7 +31,7 @@ const NOTION: Service = {
 
 function diagnose({ status, json }: Reply): Trouble | undefined {
   if (field(json, "object") !== "error") return undefined;
-  const code = field(json, "code");
+  const code = field(field(json, "additional_data"), "error_type") ?? field(json, "code");
   const isBusy = code === "conflict_error" || code === "service_overload";
   return { kind: isBusy ? "busy" : kindOfStatus(status), message: `${code}: ${field(json, "message")}` };
 }
@@ -60,10 +63,10 @@ export const notionCreatePage = /* @__PURE__ */ serviceTool(
   },
 );
 
-/** A database's rows are those of its data sources, of which most have one. */
+/** Where a query goes on. */
 interface Place {
-  /** Those that are still to be read, the current one first. */
-  sources: string[];
+  /** Of a database with several data sources, those that are still to be read, the current one first. */
+  sources?: string[];
   cursor?: string;
   /** Notion has ended a query at its limit of rows. */
   isCutOff?: boolean;
@@ -76,26 +79,29 @@ export const notionQueryDatabase = /* @__PURE__ */ serviceTool(
   "notion.query_database",
   "none",
   async (input: { database_id: string; filter?: Record<string, unknown>; limit?: number }, api) => {
-    const start = async (): Promise<Place> => {
-      const path = `/v1/databases/${segment("database_id", input.database_id)}`;
-      const { data_sources: sources } = (await api.send<DatabaseObjectResponse>("GET", path)).json;
-      if (sources.length === 0) throw refusal("The database has no data source. A linked view cannot be queried.");
-      return { sources: sources.map(({ id }) => id) };
-    };
+    const database = `/v1/databases/${segment("database_id", input.database_id)}`;
     // Notion refuses an empty filter.
     const filter = Object.keys(input.filter ?? {}).length > 0 ? (input.filter as Query["filter"]) : undefined;
     let isCutOff = false;
-    const readPage = async (at: Place | undefined, wanted: number): Promise<Page<object, Place>> => {
-      const place = at ?? (await start());
-      const [source = "", ...others] = place.sources;
-      const path = `/v1/data_sources/${segment("id", source)}/query`;
+    const query = async (place: Place, wanted: number): Promise<Page<object, Place>> => {
+      const [source, ...others] = place.sources ?? [];
+      const path = source ? `/v1/data_sources/${segment("id", source)}` : database;
+      const headers = source ? undefined : { "notion-version": DATABASE_QUERY_VERSION };
       const body: Query = { filter, start_cursor: place.cursor, page_size: Math.min(wanted, LARGEST_PAGE) };
-      const { json } = await api.send<QueryDataSourceResponse>("POST", path, { body, writes: false });
+      const asked = { headers, body, writes: false };
+      const { json } = await api.send<QueryDataSourceResponse>("POST", `${path}/query`, asked);
       isCutOff = place.isCutOff || json.request_status?.type === "incomplete";
       const cursor = cursorIf(json.has_more, json.next_cursor);
-      const sources = cursor ? place.sources : others;
-      return { items: json.results, next: sources.length > 0 ? { sources, cursor, isCutOff } : undefined };
+      const next = { sources: cursor ? place.sources : others, cursor, isCutOff };
+      return { items: json.results, next: cursor || others.length > 0 ? next : undefined };
     };
+    const begin = (wanted: number) =>
+      query({}, wanted).catch(async (error) => {
+        if (!messageOf(error).startsWith(SEVERAL_SOURCES)) throw error;
+        const { data_sources: sources } = (await api.send<DatabaseObjectResponse>("GET", database)).json;
+        return query({ sources: sources.map(({ id }) => id) }, wanted);
+      });
+    const readPage = (place: Place | undefined, wanted: number) => (place ? query(place, wanted) : begin(wanted));
     const { items, hasMore } = await readPages(api.call, readPage, input.limit);
     if (isCutOff && !hasMore)
       api.call.context.notice?.("has only the rows that Notion gives one query. Narrow its `filter`.");

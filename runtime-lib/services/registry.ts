@@ -1,4 +1,5 @@
 // What a runtime module imports as "runeflow-registry": the built-in tools of a service, with a token of its choice.
+import { withTraits } from "../extensions/current-call.js";
 import type { Context } from "./call.js";
 import * as githubTools from "./github.js";
 import * as linearTools from "./linear.js";
@@ -13,18 +14,17 @@ export interface Settings {
   baseUrl?: string;
 }
 
-export interface RegistryTool {
-  /** `context` may hold a `signal`, or the whole `attempt`. */
-  (input: Record<string, unknown>, context?: { signal?: AbortSignal; attempt?: Context }): Promise<unknown>;
-  /** `remote` if it writes. */
-  effect: ServiceTool<never, unknown>["effect"];
-}
+/** `context` may hold a `signal`, or the whole `attempt`. */
+export type RegistryTool = (
+  input: Record<string, unknown>,
+  context?: { signal?: AbortSignal; attempt?: Context },
+) => Promise<unknown>;
 
 function bind(tools: Record<string, ServiceTool<never, unknown>>, access: Access): Record<string, RegistryTool> {
-  const entries = Object.values(tools).map(({ name, effect, run }) => {
+  const entries = Object.values(tools).map(({ name, keyVariable, run }) => {
     const call = (...[input, { signal, attempt } = {}]: Parameters<RegistryTool>) =>
       run(input as never, attempt ?? { signal }, access);
-    return [name, Object.assign(call, { effect })];
+    return [name, withTraits(call, { needs: access.token ? undefined : keyVariable })];
   });
   return Object.fromEntries(entries);
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { parseJson } from "../parse-json.js";
+import { parseExactJson } from "./exact-json.js";
 
 export interface Reply {
   /** Where it came from, after redirects. */
@@ -17,7 +17,7 @@ export async function replyOf(url: URL, message: IncomingMessage, bytes: Buffer)
   const fields = Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
   const headers: Reply["headers"] = Object.fromEntries(fields);
   const text = decode(await decompress(bytes, headers["content-encoding"]), headers["content-type"]);
-  return { url, status: message.statusCode ?? 0, headers, text, json: parseJson(text ?? "") };
+  return { url, status: message.statusCode ?? 0, headers, text, json: parseExactJson(text ?? "") };
 }
 
 /** No request asks for compression, but some servers, such as object stores, send it anyway. */

@@ -22,11 +22,13 @@ export interface Access {
 }
 
 export interface ServiceTool<Input, Output> extends Tool<Input> {
+  keyVariable: string;
   run(input: Input, context: Context, access?: Access): Promise<Output>;
 }
 
 interface Asked {
   query?: Record<string, string | number | undefined>;
+  headers?: Record<string, string>;
   body?: object;
   writes?: boolean;
 }
@@ -46,6 +48,7 @@ export function serviceTool<Input, Output>(
   return {
     name,
     effect,
+    keyVariable: service.keyVariable,
     run(input, context, access = {}) {
       const call = new Call(name, input, context);
       return call.run(() => perform(input, connect(service, call, access)));
@@ -82,11 +85,15 @@ function connect(service: Service, call: Call, access: Access): Api {
     async send<Data>(
       method: string,
       target: string | URL,
-      { query = {}, body, writes = method !== "GET" }: Asked = {},
+      { query = {}, headers: own, body, writes = method !== "GET" }: Asked = {},
     ) {
       const url = target instanceof URL ? atHome(target) : new URL(base.replace(/\/+$/, "") + target);
       for (const [name, value] of Object.entries(query)) if (value != null) url.searchParams.set(name, `${value}`);
-      const headers = { ...service.headers(token), ...(body && { "content-type": "application/json; charset=utf-8" }) };
+      const headers = {
+        ...service.headers(token),
+        ...own,
+        ...(body && { "content-type": "application/json; charset=utf-8" }),
+      };
       const request = { method, url, headers, body: JSON.stringify(body), writes };
       return (await call.send(request, manners)) as Reply & { json: Data };
     },

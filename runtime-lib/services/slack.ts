@@ -62,7 +62,7 @@ export const slackPostMessage = /* @__PURE__ */ serviceTool(
     const { json } = await api.send<Answer>("POST", "/chat.postMessage", { body });
     for (const warning of json.response_metadata?.warnings ?? [])
       api.call.context.notice?.(`got Slack's warning ${warning}.`);
-    return { ok: json.ok, ts: json.ts, channel: json.channel };
+    return { ok: json.ok, ts: json.ts, channel: json.channel ?? channel };
   },
 );
 

@@ -22,6 +22,8 @@ export interface ToolSpec {
   runtime?: string;
   /** The program that it runs. */
   program?: string;
+  /** The argument that is a URL. */
+  urlField?: string;
   /** It calls a remote service, and signs in with this variable, if with any. */
   service?: { name: string; keyVariable?: string };
 }
@@ -36,7 +38,6 @@ const spec = (input: Fields, output: Fields, more?: Partial<ToolSpec>): ToolSpec
 const git = (runtime: string, input: Fields, output: Fields) => spec(input, output, { runtime, program: "git" });
 const toolOf = (service: ToolSpec["service"]) => (runtime: string, input: Fields, output: Fields) =>
   spec(input, output, { runtime, service });
-const http = toolOf({ name: "http" });
 const github = toolOf({ name: "github", keyVariable: "GITHUB_TOKEN" });
 const linear = toolOf({ name: "linear", keyVariable: "LINEAR_API_KEY" });
 const slack = toolOf({ name: "slack", keyVariable: "SLACK_BOT_TOKEN" });
@@ -87,8 +88,7 @@ export const TOOLS = new Map<string, ToolSpec>(
     ),
     "util.complete": { runtime: "utilComplete" },
     "util.fail": spec({ message: STRING }, { message: STRING }, { runtime: "utilFail" }),
-    "http.request": http(
-      "httpRequest",
+    "http.request": spec(
       {
         url: STRING,
         "method?": STRING,
@@ -99,6 +99,7 @@ export const TOOLS = new Map<string, ToolSpec>(
         "paginate?": oneOf(["link"]),
       },
       { status: INTEGER, headers: OBJECT, body: ANY },
+      { runtime: "httpRequest", service: { name: "http" }, urlField: "url" },
     ),
     "github.get_pr": github("githubGetPr", NUMBERED, {
       ...CREATED,

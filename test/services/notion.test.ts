@@ -67,10 +67,16 @@ test("a page is made again after a refusal, but not after its start was written"
 /** A database with data sources of these sizes. */
 const database =
   (sizes: number[], more = {}): Respond =>
-  ({ method, target, json }) => {
+  ({ method, target, json, headers }) => {
+    const isByDatabase = method === "POST" && target.startsWith("/v1/databases/");
+    if (isByDatabase !== (headers["notion-version"] === "2022-06-28")) return error(400, "invalid_request_url");
+    if (isByDatabase && sizes.length > 1) {
+      const additional_data = { error_type: "multiple_data_sources_for_database" };
+      return { status: 400, json: { ...error(400, "validation_error").json, additional_data } };
+    }
     if (method === "GET")
       return { json: { object: "database", data_sources: sizes.map((_, id) => ({ id: `${id}`, name: "Rows" })) } };
-    const [, source] = /^\/v1\/data_sources\/(\d)\/query$/.exec(target);
+    const source = isByDatabase ? 0 : /^\/v1\/data_sources\/(\d)\/query$/.exec(target)[1];
     const start = Number(json.start_cursor ?? 0);
     const end = Math.min(sizes[source], start + json.page_size);
     const results = Array.from({ length: end - start }, (_, n) => ({ object: "page", id: `${source}-${start + n}` }));
@@ -85,7 +91,11 @@ test("query_database reads every page of every data source", async () => {
   const filter = { property: "Done", checkbox: { equals: false } };
   const { results, has_more } = await call({ database_id: "d/1", filter });
   expect([new Set(results.map(({ id }) => id)).size, has_more]).toEqual([180, false]);
-  expect(requests).toMatchObject([{ target: "/v1/databases/d%2F1" }, ...Array(3).fill({ json: { filter } })]);
+  expect(requests).toMatchObject([
+    { target: "/v1/databases/d%2F1/query" },
+    { target: "/v1/databases/d%2F1" },
+    ...Array(3).fill({ json: { filter } }),
+  ]);
   const limited = await call({ database_id: "d1", limit: 120 });
   expect([limited.results.length, limited.has_more]).toEqual([120, true]);
 });
@@ -98,9 +108,10 @@ test("a query that Notion cuts off has more", async () => {
   expect(stderr).toContain("Narrow its `filter`");
 });
 
-test("a query is a read, though it is a POST", async () => {
+test("a database with one data source is queried by its own ID, which is a read, though a POST", async () => {
   const respond: Respond = (request, count) =>
-    count === 2 ? error(500, "internal_server_error") : database([1])(request, count);
-  const { call } = await calling("notion.query_database", respond, "retry: 1\n  retry_delay: 1");
-  expect((await call({ database_id: "d1" })).results).toHaveLength(1);
+    count === 2 ? error(500, "internal_server_error") : database([101])(request, count);
+  const { call, requests } = await calling("notion.query_database", respond, "retry: 1\n  retry_delay: 1");
+  expect((await call({ database_id: "d1" })).results).toHaveLength(101);
+  expect(requests.map(({ target }) => target)).toEqual(Array(3).fill("/v1/databases/d1/query"));
 });

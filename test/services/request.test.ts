@@ -39,6 +39,11 @@ test.each([
   [{ "content-type": "application/problem+json; charset=utf-8" }, "\ufeff[1]", [1]],
   [{ "content-type": "text/plain" }, "123", "123"],
   [{}, '{"a":1}', { a: 1 }],
+  [
+    {},
+    '[9007199254740993, -9007199254740993, 9007199254740991, 0.12345678901234567, 1e30, "\\", 9007199254740993"]',
+    ["9007199254740993", "-9007199254740993", 9007199254740991, 0.12345678901234566, 1e30, '", 9007199254740993'],
+  ],
   [{ "content-type": "application/json" }, "", ""],
   [{ "content-type": "text/html; charset=ISO-8859-1" }, Buffer.from("é", "latin1"), "é"],
   [{ "content-type": "application/json", "content-encoding": "gzip" }, gzipSync("[2]"), [2]],

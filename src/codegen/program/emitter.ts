@@ -21,6 +21,8 @@ export interface Emitter {
   reader: string;
   /** For a dry run: how a condition that is not known goes, where it must not be tried both ways. */
   assumed?: string;
+  /** The code is for a URL, in which values have to stay text. */
+  inUrl?: boolean;
   /** The items of the innermost fan-out may be `null`. */
   nullableItem?: boolean;
 }

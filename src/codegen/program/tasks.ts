@@ -119,7 +119,7 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
   const { module } = emitter;
   const { id, tool, args, out } = step;
   const { binding } = tool;
-  const { runtime, service } = TOOLS.get(tool.text) ?? {};
+  const { runtime, service, urlField } = TOOLS.get(tool.text) ?? {};
   const { input, output } = signatureOf(tool) ?? {};
   const { type: given, presence } = factsOf(emitter, args);
   const known = presence === "sure" ? given : ANY;
@@ -138,7 +138,9 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
     input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,
     output: checksResult ? module.validator(out ? id : tool.text, gives) : undefined,
   };
-  const code = input ? emitAs(emitter, args, { type: input }) : emit(emitter, args);
+  const code = input
+    ? emitAs(emitter, args, { type: input }, module.isRehearsal ? undefined : urlField)
+    : emit(emitter, args);
   const mayWriteRemotely = ["server", "composio"].includes(binding?.origin.kind ?? "") && !binding?.isRepeatable;
   return call(
     module.use(service || mayWriteRemotely ? "serviceCall" : "tool"),

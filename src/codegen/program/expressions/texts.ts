@@ -10,7 +10,8 @@ type Parts = ExpressionOf<"template">["parts"];
 
 /** One template literal, which can stand anywhere. */
 export function emitTemplate(emitter: Emitter, parts: Parts): string {
-  return `\`${templateLines(emitter, parts, emitNeeded).join("")}\``;
+  const tag = emitter.inUrl ? emitter.module.use("webAddress") : "";
+  return `${tag}\`${templateLines({ ...emitter, inUrl: false }, parts, emitNeeded).join("")}\``;
 }
 
 /** For a setting that is always text, as an argument or a field. */

@@ -34,11 +34,11 @@ export const emitCount = (emitter: Emitter, expression: Expression): string =>
   rehearsedSetting(emitter, expression, emitNeeded(emitter, expression), "count");
 
 /** For a place that has a type of its own. What TypeScript could not accept there is left to the validator. */
-export function emitAs(emitter: Emitter, expression: Expression, { type, optional }: Field): string {
+export function emitAs(emitter: Emitter, expression: Expression, { type, optional }: Field, urlField?: string): string {
   if (expression.kind === "object" && type.kind === "object" && !type.rest) {
     const { entries } = expression;
     const emitField = (name: string, value: Expression) =>
-      emitAs(emitter, value, type.fields.get(name) ?? { type: ANY });
+      emitAs(name === urlField ? { ...emitter, inUrl: true } : emitter, value, type.fields.get(name) ?? { type: ANY });
     if (entries.every(({ key }) => type.fields.has(key.text)))
       return object(entries.map(({ key, value }) => [key.text, emitField(key.text, value)]));
   }
