@@ -16,6 +16,8 @@ export interface Facility<Inputs = unknown> {
   open?(session: Session): void | Promise<void>;
   /** A step has started, noted something or ended. */
   changed?(session: Session): void;
+  /** The run passes over a step, for the first time. */
+  skipped?(path: string): void;
   /** Stands around all attempts of a step that has to run. */
   around?<T>(step: Step<T>, attempts: () => Promise<Outcome<T>>): Promise<Outcome<T>>;
   /** The journal says how the run ended, so a failure here is only reported. */

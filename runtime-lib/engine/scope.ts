@@ -71,9 +71,12 @@ export class Scope {
 
   /** `quietly` is for a step that nobody expected to run. */
   skip(id: string, { quietly = false } = {}): Outcome<never> {
-    const { journal, progress } = this.session;
+    const { journal, progress, facilities } = this.session;
     const path = this.pathOf(id);
-    if (!journal.history.skipped.has(path)) journal.append({ type: "skip", path });
+    if (!journal.history.skipped.has(path)) {
+      journal.append({ type: "skip", path });
+      for (const facility of facilities) facility.skipped?.(path);
+    }
     if (!this.frame.replaying && !quietly) progress.skipped({ path, counted: this.frame.counted });
     return notRun;
   }

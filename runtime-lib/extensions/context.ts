@@ -44,6 +44,8 @@ export class RunContext {
   stepRun(path: string): StepRun | undefined {
     const { journal } = this.session;
     const [past, step] = [journal.history.steps.get(path), this.stepAt(path)];
+    if (step && journal.history.skipped.has(path))
+      return { id: step.id, kind: step.kind, status: "skipped", attempts: 0, inputs: {}, outputs: null, error: null };
     if (!step || !past?.finish) return undefined;
     const { status, error, outputs, at } = past.finish;
     if (status !== "success" && status !== "failed") return undefined;
@@ -63,12 +65,13 @@ export class RunContext {
   /** Reads the journal on demand. A copy for each step would take time that grows with the square of their number. */
   private stepMap(): RunState["stepMap"] {
     const read = (key: string | symbol) => (typeof key === "string" ? this.stepRun(key) : undefined);
+    const { steps, skipped } = this.session.journal.history;
     return new Proxy(
       {},
       {
         get: (_, key) => read(key),
         has: (_, key) => read(key) !== undefined,
-        ownKeys: () => [...this.session.journal.history.steps.keys()],
+        ownKeys: () => [...new Set([...steps.keys(), ...skipped])],
         getOwnPropertyDescriptor(_, key) {
           const value = read(key);
           return value && { value, enumerable: true, configurable: true };

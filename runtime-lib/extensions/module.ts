@@ -1,4 +1,5 @@
 // A runtime module's part in a run. It is evaluated before the first step, and not for `--help`, a test or a dry run.
+import { rmSync } from "node:fs";
 import type { Facility } from "../engine/facility.js";
 import type { Environment } from "../environment.js";
 import { messageOf, Refusal, StepError } from "../errors.js";
@@ -9,7 +10,7 @@ import { type BuiltInProviders, TRAITS } from "./current-call.js";
 import { DEFAULT_LLMS } from "./default-runtime.js";
 import { serving } from "./families.js";
 import { untilAborted } from "./foreign-tools.js";
-import { withHooks } from "./hooks.js";
+import { HookCaller } from "./hooks.js";
 import { type LoadedModule, loadModule } from "./load.js";
 import { missingVariable } from "./variables.js";
 
@@ -44,22 +45,39 @@ export function moduleOf(environment: Environment): OpenModule {
 }
 
 export function runtimeModule({ load, workflow, tools = [], llms = [], providers = {} }: ModuleUse): Facility {
+  const takenUpAt = Date.now();
   let module: OpenModule | undefined;
+  let hooks: HookCaller | undefined;
+  /** The folder of a new run that the module has refused, which `--resume` would prefer to an older one. */
+  let unwanted: string | undefined;
   return {
     async open(session) {
-      const { environment, command, controller } = session;
+      const { environment, command, controller, journal } = session;
       if (command) takeOverProcess(controller);
       // A module reads `process.env`, where the workflow's `secrets` from .env have yet to arrive.
       for (const [name, value] of Object.entries(environment.inherited)) if (value) process.env[name] ??= value;
-      const loaded = await untilAborted(controller.signal, () => loadModule(load));
-      module = { ...loaded, providers, context: new RunContext(session, workflow) };
-      modulesOfRun.set(environment, module);
-      admit("tools", tools, module, environment);
-      admit("llms", llms, module, environment);
+      try {
+        const loaded = await untilAborted(controller.signal, () => loadModule(load));
+        module = { ...loaded, providers, context: new RunContext(session, workflow) };
+        hooks = new HookCaller(module.hooks, module.context);
+        modulesOfRun.set(environment, module);
+        admit("tools", tools, module, environment);
+        admit("llms", llms, module, environment);
+      } catch (error) {
+        const { header, steps } = journal.history;
+        const isNew = steps.size === 0 && (header?.at ?? 0) >= takenUpAt;
+        if (error instanceof Refusal && isNew) unwanted = journal.folder;
+        throw error;
+      }
     },
-    around: (step, attempts) => (module ? withHooks(module.hooks, module.context, step, attempts) : attempts()),
-    close: flushingOutput.close,
+    skipped: (path) => void hooks?.skipped.push(path),
+    around: (step, attempts) => (hooks ? hooks.around(step, attempts) : attempts()),
+    async close(session, status) {
+      await hooks?.reportSkipped(session.controller.signal);
+      await flushingOutput.close?.(session, status);
+    },
     async release() {
+      if (unwanted) rmSync(unwanted, { recursive: true, force: true });
       if (!module) return;
       for (const plugin of module.plugins) {
         try {

@@ -19,13 +19,14 @@ export interface StepInfo {
 export interface StepRun {
   id: string;
   kind: string;
-  status: "success" | "failed";
+  status: "success" | "failed" | "skipped";
   attempts: number;
   inputs: Untyped;
   outputs: Untyped;
   error: { name: string; message: string } | null;
-  started_at: string;
-  finished_at: string;
+  /** A step that was skipped has neither. */
+  started_at?: string;
+  finished_at?: string;
 }
 
 export interface RunState {

@@ -36,9 +36,13 @@ const isRefusal = (error: unknown) => [401, 403].includes(httpStatusOf(error) ??
 /** An error page can be of any size. */
 const LONGEST_REASON = 1000;
 
+/** Cuts between words, since half a secret would not be recognised. */
+const shortened = (text: string) =>
+  text.length > LONGEST_REASON ? text.slice(0, LONGEST_REASON).replace(/[^\s"<>]*$/, "…") : text;
+
 function reasonOf(error: unknown): string {
   const status = httpStatusOf(error) ?? 0;
   const text = messageOf(error).replace(/^Streamable HTTP error: (Error POSTing to endpoint: )?/, "");
-  const parts = [status > 0 && `HTTP ${status}`, text.trim().slice(0, LONGEST_REASON)];
+  const parts = [status > 0 && `HTTP ${status}`, shortened(text.trim())];
   return parts.filter(Boolean).join(": ") || String(codeOf(error));
 }

@@ -39,16 +39,19 @@ test("the frontmatter's toolkits are called as the SDK would, once their variabl
   expect(requests).toEqual(Array(2).fill({ url: "/api/v3.1/tools/execute/GITHUB_LIST_BRANCHES", key: KEY, body }));
 });
 
-test.each([
-  [200, { data: {}, error: "Not Found", successful: false }, "Not Found"],
-  [400, { error: { message: "No connected account", code: 1803, suggested_fix: "Connect one." } }, "Connect one."],
-  [500, { error: { message: "oops" } }, "may have been made"],
-])("a failure with status %i shows its message, and is not repeated", async (status, reply, said) => {
-  const project = new Project({ "skill.md": skill(SETTINGS, BRANCHES) });
+test("a failure shows its message, and is not repeated", async () => {
+  const settings = "composio: { toolkits: [github], user_id: bob, connected_account_id: ca_1 }";
+  const project = new Project({ "skill.md": skill(settings, BRANCHES) });
   await compile(project);
-  const requests = await serveComposio(project, [status, reply]);
-  expect(exits(1, await project.run()).stderr).toContain(said);
-  expect(requests).toHaveLength(1);
+  for (const [status, reply, said] of [
+    [200, { data: {}, error: "Not Found", successful: false }, "Not Found"],
+    [400, { error: { message: "No connected account", code: 1803, suggested_fix: "Connect one." } }, "Connect one."],
+    [500, { error: { message: "oops" } }, "may have been made"],
+  ] as const) {
+    const requests = await serveComposio(project, [status, reply]);
+    expect(exits(1, await project.run()).stderr).toContain(said);
+    expect(requests).toMatchObject([{ body: { user_id: "bob", connected_account_id: "ca_1" } }]);
+  }
 });
 
 test("sync types the arguments, and a toolkit that is not listed is an error", async () => {

@@ -5,6 +5,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
+import { checkFile } from "../../src/compile.js";
 import { compile, compiled, typeErrors } from "../support/compile.js";
 import { serve } from "../support/model-server.js";
 import { exits, outputsOf, Project, skill } from "../support/project.js";
@@ -226,8 +227,16 @@ describe("wfc tools sync", () => {
       ["mcp.m.", "mcp.n.", "Did you mean `mcp.m.add`?"],
     ]) {
       project.write("skill.md", skill(server(), workflow.replace(right, wrong)));
-      expect(exits(1, await project.wfc("check", ".")).stderr).toContain(said);
+      const { diagnostics } = await checkFile(project.at("skill.md"));
+      expect(diagnostics.hasErrors).toBe(true);
+      expect(
+        diagnostics
+          .list()
+          .map(({ message, help }) => `${message} ${help}`)
+          .join(),
+      ).toContain(said);
     }
+    exits(1, await project.wfc("check", "."));
     expect(project.lines("log")).toEqual([]);
   });
 

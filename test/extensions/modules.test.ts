@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these texts are the files under test.
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildFile, checkFile } from "../../src/compile.js";
 import { compile, typeErrors } from "../support/compile.js";
@@ -119,6 +120,7 @@ describe("a module", () => {
       expect(exits(2, await project.run()).stderr).toContain(said);
     }
     expect(project.lines("log")).toEqual([]);
+    expect(readdirSync(project.at(".wfc/runs"))).toEqual([]);
   });
 
   test.each([
@@ -221,7 +223,7 @@ describe("a custom tool", () => {
     const count = (id: string) => toolStep(id, "github.count_open_prs", "", "with: { owner: a, repo: b }");
     const project = await withModule(
       `import { github } from "runeflow-registry";
-      const own = { stub: { "github.count_open_prs": () => ({ count: 7 }) }, registry: github({ token: "own-token" }) };
+      const own = { stub: { "github.count_open_prs": () => ({ count: 7 }) }, registry: github({ token: "own-token" }), bare: github() };
       export default { tools: own[process.env.MODE] };`,
       `${count("open")}output { count: steps.open.count }`,
     ).compiled();
@@ -230,6 +232,8 @@ describe("a custom tool", () => {
       tokens.push(request.headers.authorization);
       response.writeHead(200, { "content-type": "application/json" }).end("[]");
     });
+    expect(exits(2, await project.run()).stderr).toContain("needs GITHUB_TOKEN");
+    project.env.MODE = "bare";
     expect(exits(2, await project.run()).stderr).toContain("needs GITHUB_TOKEN");
     project.env.MODE = "stub";
     expect(outputsOf(await project.run())).toEqual({ count: 7 });
@@ -285,9 +289,11 @@ describe("a provider", () => {
 });
 
 describe("hooks", () => {
-  test("see each step that runs, once", async () => {
+  test("see each step once, and after one that is skipped only afterStep does", async () => {
+    const skipped = (id: string) => `step ${id} type=cli {\n  command: ls\n  skip_if: steps.one.exit_code == 0\n}\n`;
     const project = await withModule(
-      `export default { hooks: {
+      `if (process.env.BROKEN) throw new Error("broken");
+      export default { hooks: {
         beforeStep: ({ step, state }) => note("before", step.path, step.kind, Object.keys(state.stepMap).join("+")),
         onStepError: ({ step, attempts }) => note("error", step.path, attempts),
         afterStep({ stepRun, state }) {
@@ -295,13 +301,22 @@ describe("hooks", () => {
           if (stepRun.id === "one") throw new Error("audit is down");
         },
       } };`,
-      cli("one", "printf 1") + cli("two", "false", "retry=1 allow_failure=true") + gate(),
+      cli("one", "printf 1") +
+        cli("two", "false", "retry=1 allow_failure=true") +
+        skipped("mid") +
+        gate() +
+        skipped("last"),
     ).compiled();
     expect(exits(3, await r1(project)).stderr).toContain("afterStep failed for one: audit is down");
+    // A refusal leaves a run that has begun as it was.
+    project.env.BROKEN = "1";
+    exits(2, await r1(project));
+    project.env.BROKEN = "";
     exits(0, await r1(project, "--answer", "gate=yes"));
     expect(project.lines("log").map((line) => line.trim())).toEqual([
       ...["before one cli", "after one success 1", "before two cli one", "error two 2", "after two failed 1"],
-      ...["before gate human_input one+two", "before gate human_input one+two", "after gate success 1"],
+      ...["after mid skipped 1", ...Array(2).fill("before gate human_input one+two+mid")],
+      ...["after gate success 1", "after last skipped 1"],
     ]);
   });
 

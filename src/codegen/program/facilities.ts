@@ -6,7 +6,7 @@ import { allSteps, withCallees } from "../../ir/walk.js";
 import { emitAgentProgram } from "./agents.js";
 import { array, arrow, call, literal, object } from "./code.js";
 import type { Emitter } from "./emitter.js";
-import { emitIntegrations } from "./integrations.js";
+import { emitIntegrations, emitModule } from "./integrations.js";
 
 export function emitFacilities(emitter: Emitter): string | undefined {
   const { module, workflow } = emitter;
@@ -27,6 +27,8 @@ export function emitFacilities(emitter: Emitter): string | undefined {
   const writesFiles = steps.some((step) => step.kind === "tool" && step.tool.text === "file.write");
   const spansJobs = hasWorkspace || steps.some(({ kind }) => kind === "gate");
   const facilities = [
+    // First, so that a run which it refuses has made nothing yet.
+    workflow.runtime && emitModule(module, workflow, workflow.runtime),
     programs.length > 0 &&
       call(`${module.use("requireAgents")}<Inputs>`, arrow("inputs", array([...new Set(programs)]))),
     (artifacts !== undefined || Object.keys(folders).length > 0) &&

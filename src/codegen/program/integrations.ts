@@ -91,11 +91,10 @@ export function emitIntegrations({ module, workflow: root }: Emitter): string[] 
       ? [call(module.useIntegration("mcpServers"), ...new Set(servers))]
       : []),
     ...[...new Set(accounts)].map((settings) => call(module.useIntegration("composio"), settings)),
-    ...(root.runtime ? [emitModule(module, root, root.runtime)] : []),
   ];
 }
 
-function emitModule(module: ProgramModule, root: Workflow, runtime: RuntimeModule): string {
+export function emitModule(module: ProgramModule, root: Workflow, runtime: RuntimeModule): string {
   const expected = { tools: new Set<string>(), llms: new Set<string>() };
   const steps = stepsByPath(root);
   for (const { step } of steps) {

@@ -11,6 +11,8 @@ const IDLE_KEYS = ["type", "transport", "description", "idleTimeoutMs"];
 const COMPOSIO_KEYS = ["toolkits", "tools", "executeDefaults", "toolkitVersions", "apiKey"];
 /** These narrow a search for tools, and wfc calls each by its name. */
 const SEARCH_KEYS = ["limit", "search", "query", "authConfigIds"];
+/** Short for those of `executeDefaults`. */
+const ACCOUNT_KEYS = ["entity_id", "user_id", "connected_account_id"];
 const EXECUTE_KEYS = ["userId", "entityId", "entity_id", "connectedAccountId", "version"];
 
 export function readConnections(frontmatter: Fields): Connections {
@@ -49,13 +51,14 @@ function textsOf(fields: Fields, key: string): Record<string, string> | undefine
 }
 
 function readComposio(frontmatter: Fields): Connections["composio"] {
-  const fields = frontmatter.nested("composio", [...COMPOSIO_KEYS, ...SEARCH_KEYS, "entity_id"]);
+  const fields = frontmatter.nested("composio", [...COMPOSIO_KEYS, ...SEARCH_KEYS, ...ACCOUNT_KEYS]);
   if (!fields) return undefined;
   const given = fields.nested("executeDefaults", [...EXECUTE_KEYS, "customAuthParams", "dangerouslySkipVersionCheck"]);
   const auth = given?.entries("customAuthParams")?.map(({ key, value }) => [key.text, toJson(value)]);
   const defaults = Object.entries({
     ...Object.fromEntries(EXECUTE_KEYS.map((key) => [key, given?.string(key)])),
-    entity_id: given?.string("entity_id") ?? fields.string("entity_id"),
+    entity_id: given?.string("entity_id") ?? fields.string("entity_id") ?? fields.string("user_id"),
+    connectedAccountId: given?.string("connectedAccountId") ?? fields.string("connected_account_id"),
     customAuthParams: auth && Object.fromEntries(auth),
   }).filter(([, value]) => value !== undefined);
   const names = (key: string) => (fields.has(key) ? fields.strings(key) : undefined);
