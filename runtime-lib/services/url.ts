@@ -6,6 +6,10 @@ const SCHEME = /^https?:\/\//i;
 const MORE_THAN_PATH = /[?#%\\\p{Cc}]|\s$|(^|\/)\.\.?(\/|$)/u;
 const DOT_SEGMENT = /\/\.\.?(?=\/|$)/g;
 
+/** What a command printed ends in a newline, which is no part of an ID or a port. */
+const bare = (value: string) => value.replace(/\r?\n$/, "");
+const encoded = (value: string) => (/^[\w.~-]*$/.test(bare(value)) ? bare(value) : encodeURIComponent(value));
+
 /**
  * A template tag. The values before the first `/`, `?` or `#` that the author wrote make the base, and any later one is text.
  * A value is inserted as it is, or else encoded as a whole: those are the spellings in which a secret is recognised.
@@ -22,8 +26,8 @@ export function webAddress(written: TemplateStringsArray, ...values: string[]): 
 }
 
 function asText(before: string, value: string, after: string): string {
-  if (/[?#]/.test(before)) return encodeURIComponent(value);
-  const inserted = MORE_THAN_PATH.test(value) ? encodeURIComponent(value) : value;
+  if (/[?#]/.test(before)) return encoded(value);
+  const inserted = MORE_THAN_PATH.test(bare(value)) ? encoded(value) : bare(value);
   // No spelling of `..` stays text in a path.
   const dotsWith = (middle: string) => (before + middle + after).split(/[?#]/)[0]?.match(DOT_SEGMENT)?.length ?? 0;
   if (dotsWith(inserted) > dotsWith("x"))
@@ -37,7 +41,7 @@ function inBase(before: string, value: string, after: string): string {
   if (host === before || /[/?#]/.test(host)) return value;
   const isLast = /^([/?#]|$)/.test(after);
   if (isLast && (host === "" || /^[/?]/.test(value))) return value;
-  if (isLast && /\w$/.test(host) && /\D/.test(value))
+  if (isLast && /\w$/.test(host) && /\D/.test(bare(value)))
     throw argumentError("A value that follows the host in `url` must begin with / or ?.");
-  return encodeURIComponent(value);
+  return encoded(value);
 }

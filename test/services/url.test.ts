@@ -16,6 +16,7 @@ test.each([
   ["http://h/repos/{}/pulls", ["acme/shop"], "http://h/repos/acme/shop/pulls"],
   ["http://h/{}/{}", ["..\\a", ".\t."], "http://h/..%5Ca/.%09."],
   ["http://h/?q={}#{}", ["a/b+c=d", "e f"], "http://h/?q=a%2Fb%2Bc%3Dd#e%20f"],
+  ["http://h:{}/{}?q={}", ["1\n", "a/b\n", "c\r\n"], "http://h:1/a/b?q=c"],
   ["{}://{}/a", ["http", "h:1"], "http://h:1/a"],
   ["http://h:{}{}", ["1", "/a?b"], "http://h:1/a?b"],
   ["http://{}.example.com/", ["other.test/#"], "http://other.test%2F%23.example.com/"],
@@ -24,6 +25,7 @@ test.each([
 
 test.each([
   ["http://h/a/{}/b", [".."]],
+  ["http://h/a/{}", ["..\n"]],
   ["http://h/a/{}{}", [".", "."]],
   ["http://h/a/.{}?b", [""]],
   ["http://example.com{}", [".other.test/"]],
