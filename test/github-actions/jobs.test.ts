@@ -109,7 +109,7 @@ test("the next job names what commands left in the last one's checkout", async (
 });
 
 test("with --encrypt, the cache is of no use without the key", async () => {
-  const workflow = [effect("one"), GATE, effect("two")].join("\n");
+  const workflow = [effect("one"), GATE, effect("two", '; test -z "$(git status --porcelain .wfc)"')].join("\n");
   const { project, github } = await hosted(workflow, "artifacts: out", "--encrypt", "RUNS_KEY");
   github.visibility = "public";
   expect((await github.dispatch()).log).toContain("Set the secret RUNS_KEY");
@@ -117,8 +117,9 @@ test("with --encrypt, the cache is of no use without the key", async () => {
   const first = await github.dispatch();
   expect(first.log).not.toContain("::warning");
   const [{ folder }] = github.cache;
-  expect(readdirSync(folder, { recursive: true })).toEqual([".wfc", ".wfc/runs.tar.gpg"]);
-  expect(readFileSync(`${folder}/.wfc/runs.tar.gpg`, "latin1")).not.toContain("Ship?");
+  const archive = ".wfc/runs/.jobs/runs.tar.gpg";
+  expect(readdirSync(folder, { recursive: true })).toEqual([".wfc", ".wfc/runs", ".wfc/runs/.jobs", archive]);
+  expect(readFileSync(`${folder}/${archive}`, "latin1")).not.toContain("Ship?");
 
   github.secrets.RUNS_KEY = "wrong key";
   const answer = { run_id: first.id, answer: "confirm=yes" };

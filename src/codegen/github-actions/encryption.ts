@@ -1,7 +1,8 @@
 // A pull request from a fork can read the default branch's cache, but gets no secrets.
 import { expression } from "./expressions.js";
+import { JOB_FILES } from "./job-files.js";
 
-export const ARCHIVE = ".wfc/runs.tar.gpg";
+export const ARCHIVE = `${JOB_FILES}/runs.tar.gpg`;
 
 /** It needs no agent. The key is on a descriptor, since any process can read a command line. */
 const GPG = "gpg --batch --quiet --no-autostart --no-symkey-cache --pinentry-mode loopback --passphrase-fd 3";
@@ -43,8 +44,10 @@ fi
       id: "encrypt",
       if: "always() && steps.check.outcome == 'success'",
       env: { ...env, SAVED: folders.join("\n") },
-      run: `tar -c --ignore-failed-read --verbatim-files-from -T - <<< "$SAVED" |
-  ${GPG} --symmetric --cipher-algo AES256 --s2k-count 65011712 ${WITH_KEY} > ${ARCHIVE}
+      run: `rm -f ${ARCHIVE}
+tar -c --ignore-failed-read --verbatim-files-from -T - <<< "$SAVED" |
+  ${GPG} --symmetric --cipher-algo AES256 --s2k-count 65011712 ${WITH_KEY} > "$RUNNER_TEMP/runs.tar.gpg"
+mv "$RUNNER_TEMP/runs.tar.gpg" ${ARCHIVE}
 `,
     },
   };

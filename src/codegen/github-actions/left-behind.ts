@@ -1,8 +1,7 @@
 // What commands did to a job's checkout ends with it. The job that continues the run says so.
-import { DEFAULT_RUNS_FOLDER } from "../../../runtime-lib/journal/runs.js";
+import { JOB_FILES } from "./job-files.js";
 
-/** No run's ID begins with a dot. */
-const LIST = `${DEFAULT_RUNS_FOLDER}/.left-behind`;
+const LIST = `${JOB_FILES}/left-behind`;
 const MOST_SHOWN = 50;
 
 /** `saved` are the folders that do go on to the next job. */

@@ -6,15 +6,14 @@
 import { DEFAULT_RUNS_FOLDER } from "../../../runtime-lib/journal/runs.js";
 import { ARCHIVE, encrypted, UNENCRYPTED } from "./encryption.js";
 import { expression } from "./expressions.js";
+import { MAKE_JOB_FILES } from "./job-files.js";
 import { noteLeftBehind, WARN_OF_LEFT_BEHIND } from "./left-behind.js";
 
 export const RUN_ID = "inputs.run_id || github.run_id";
 const CONTINUES = "inputs.run_id || github.run_attempt != '1'";
 
 const CHECK = `
-if [ -z "$CONTINUES" ]; then
-  mkdir -p ${DEFAULT_RUNS_FOLDER}
-elif [ -z "$RESTORED" ]; then
+if [ -n "$CONTINUES" ] && [ -z "$RESTORED" ]; then
   echo "::error title=No saved run::This branch has no saved run with that ID, so nothing is known of what it has done. GitHub keeps one for 7 days. To begin again, dispatch without a run_id."
   exit 1
 elif [[ "$RESTORED" == *:begun && "$FORCE" != true ]]; then
@@ -60,7 +59,7 @@ export function savedRun(stem: string, artifacts: string | undefined, secret: st
           FORCE: expression("inputs.force && github.run_attempt == '1'"),
           ...env,
         },
-        run: CHECK + check + WARN_OF_LEFT_BEHIND,
+        run: MAKE_JOB_FILES + CHECK + check + WARN_OF_LEFT_BEHIND,
       },
     ],
     claim: save("Claim the run", "begun", CONTINUES),
