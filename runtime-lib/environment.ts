@@ -1,9 +1,6 @@
-import { join } from "node:path";
-import { parseEnv } from "node:util";
-import { codeOf, messageOf, Refusal } from "./errors.js";
-import { readText } from "./read-text.js";
+import { Refusal } from "./errors.js";
 import { Secrets } from "./secrets.js";
-import { field } from "./values.js";
+import { readDotEnv, storedKey } from "./stored-settings.js";
 import type { Meta } from "./workflow.js";
 
 export type Variables = Record<string, string | undefined>;
@@ -30,11 +27,11 @@ export class Environment {
   ) {
     const { keys = [], secrets: declared = [], variables } = meta;
     const own = { ...process.env };
-    const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readOptional(".env", parseDotEnv) : undefined;
+    const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readDotEnv() : undefined;
     this.base = variables ? { ...own, ...variables, ...dotEnv } : own;
     this.settings = { ...this.base, ...given };
     for (const [name, value] of Object.entries(dotEnv ?? {})) this.settings[name] ||= value;
-    for (const key of keys) this.settings[key.variable] ||= this.storedKey(key.variable, key.provider);
+    for (const key of keys) this.settings[key.variable] ||= storedKey(this.settings.HOME, key);
     for (const name of declared) this.base[name] = this.settings[name];
     this.give(given);
 
@@ -60,30 +57,5 @@ export class Environment {
     if (this.meta.hasTransforms && this.settings.RUNEFLOW_DISABLE_TRANSFORM === "1") {
       throw new Refusal("This workflow has a transform step, which RUNEFLOW_DISABLE_TRANSFORM=1 forbids.");
     }
-  }
-
-  private storedKey(variable: string, provider: string): string | undefined {
-    if (!this.settings.HOME) return undefined;
-    const stored: unknown = readOptional(join(this.settings.HOME, ".runeflow", "credentials.json"), JSON.parse);
-    const entry: unknown = field(stored, variable) ?? field(stored, provider);
-    const key: unknown = field(entry, "apiKey") ?? entry;
-    return typeof key === "string" ? key : undefined;
-  }
-}
-
-/** A quoted value, which stays as it is; or else indentation, a line of comment, or blanks at the end of a line. */
-const QUOTED_OR_PADDING = /(= *(["'`]).*?\2)|^[ \t]*(?:#[^\r\n]*)?|[ \t]+$/gms;
-
-/** Node 20 takes tabs, and a line of blanks with all that follows it, for part of the next name or of the value. */
-const parseDotEnv = (text: string) => parseEnv(text.replace(QUOTED_OR_PADDING, "$1"));
-
-function readOptional<T>(file: string, parse: (text: string) => T): T | undefined {
-  try {
-    return parse(readText(file));
-  } catch (error) {
-    // Python projects often call their virtual environment's folder `.env`.
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "EISDIR") return undefined;
-    // A parser's message quotes the text around the mistake, which here would be a key.
-    throw new Refusal(`Cannot read ${file}: ${error instanceof SyntaxError ? "it is not JSON" : messageOf(error)}.`);
   }
 }

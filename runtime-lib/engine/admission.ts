@@ -7,6 +7,7 @@ import { didYouMean } from "../nearest.js";
 import { enclosingPaths, isWithin, patternOf } from "../paths.js";
 import type { Meta } from "../workflow.js";
 import { vetAnswers } from "./answer-rules.js";
+import { admitPrices } from "./prices.js";
 import { changedRefusal } from "./run-task.js";
 
 export function admit(meta: Meta, options: RunOptions, environment: Environment, run: Recorded): void {
@@ -21,16 +22,6 @@ export function admit(meta: Meta, options: RunOptions, environment: Environment,
     throw new Refusal(
       `--skip and --only cannot name ${unknown}.${didYouMean(unknown, skippable) || ` They take: ${skippable.join(", ")}.`}`,
     );
-}
-
-function admitPrices(meta: Meta, budgetUsd: number | undefined): void {
-  const model = meta.unpricedModels?.find(({ hasDollarLimit }) => hasDollarLimit || budgetUsd !== undefined);
-  if (!model) return;
-  throw new Refusal(
-    `The price of ${model.name} is not known, so a budget in dollars cannot be kept.\n` +
-      "Choose a model or agent CLI whose cost is known, or drop the limit in dollars. A Markdown workflow can also give " +
-      "`price: { input: …, output: … }` (dollars per million tokens) in its `llm` settings or agent step.",
-  );
 }
 
 /** Checks `--rerun` and `--keep`, and wants one of them for each edited step that must not repeat unasked. */

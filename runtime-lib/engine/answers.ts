@@ -5,7 +5,8 @@ import type { Progress } from "../progress/progress.js";
 import type { Secrets } from "../secrets.js";
 import { text } from "../values.js";
 import type { Attempt } from "./action.js";
-import { acceptAnswer, acceptDecision, type Decision, requiredFields } from "./answer-rules.js";
+import { acceptDecision, type Decision } from "./answer-rules.js";
+import { acceptAnswer, requiredFields } from "./gate-answers.js";
 import type { TaskStep } from "./run-task.js";
 
 /** What only a terminal shows of a question. */

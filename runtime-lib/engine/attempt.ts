@@ -2,9 +2,9 @@ import { listMisses, verificationError } from "../errors.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
 import type { ProcessId } from "../processes/table.js";
-import { text } from "../values.js";
 import type { Attempt, Product, RunView } from "./action.js";
 import { assertWithin } from "./budget.js";
+import { runChecks } from "./checks.js";
 import type { Deadline } from "./deadline.js";
 import type { Step } from "./step.js";
 
@@ -107,22 +107,7 @@ export class OpenAttempt<T> implements Attempt {
   }
 
   async missesOf(product: Product<unknown>): Promise<string[]> {
-    const { options, session } = this.step;
-    if (!options.verify) return [];
-    session.journal.sync(); // A check may be a command.
-    const subject = {
-      text: product.text ?? text(product.value),
-      artifacts: product.artifacts,
-      place: this.place,
-      attempt: this,
-    };
-    const misses: string[] = [];
-    const checks = (await session.host?.checksOf?.(product.value, this)) ?? options.verify(product.value as T);
-    for (const check of checks) {
-      const miss = await check(subject);
-      if (miss !== undefined) misses.push(miss);
-    }
-    return misses;
+    return this.step.options.verify ? runChecks(this.step, product, this, this.place) : [];
   }
 
   /** Does the work between the step's hooks, and gives its result if that passes the checks. */

@@ -1,16 +1,15 @@
-import { relative, resolve } from "node:path";
-import { argumentError, messageOf, StepError } from "../errors.js";
-import { writePrivate } from "../journal/disk.js";
+import { relative } from "node:path";
+import { StepError } from "../errors.js";
 import { spellKey } from "../paths.js";
-import { readText } from "../read-text.js";
 import { conform, type Validator } from "../validator.js";
-import { field, mapStrings, text } from "../values.js";
+import { field } from "../values.js";
 import type { Action, StepOptions } from "./action.js";
 import { assertWithin } from "./budget.js";
 import type { Frame } from "./frame.js";
-import { type Done, isoTime, notRun, type Outcome, raise } from "./outcome.js";
+import { type Done, notRun, type Outcome, raise } from "./outcome.js";
 import { runStep } from "./run-step.js";
 import type { Session } from "./session.js";
+import { readFor, writeResultFile } from "./step-files.js";
 
 /** Where in the run a scope's steps are: a step's path is `prefix + id + suffix`. */
 interface Position {
@@ -97,29 +96,12 @@ export class Scope {
 
   /** Reads a file for the step `id`. A resume sees the same text, whatever later steps did to the file. */
   file(id: string, name: string): string {
-    const { journal, environment, host } = this.session;
-    const [path, file] = [this.pathOf(id), environment.secrets.redact(name)];
-    const recorded = journal.history.reads.get(path)?.get(file);
-    if (recorded !== undefined) return text(journal.unpack(recorded));
-    let content: string;
-    try {
-      const fromDisk = () => readText(resolve(environment.cwd, name));
-      content = host?.read ? host.read(path, file, fromDisk) : fromDisk();
-    } catch (error) {
-      throw argumentError(`Cannot read ${file}: ${messageOf(error)}`);
-    }
-    journal.append({ type: "read", path, file, text: journal.pack(content) });
-    return content;
+    return readFor(this.session, this.pathOf(id), name);
   }
 
   /** Writes a step's JSON file and gives its path. Only steps whose `result_path` is read pay for one. */
-  resultFile({ path, status, attempts, inputs, value, error, startedAt, finishedAt }: Outcome<unknown>): string {
-    const times = { started_at: isoTime(startedAt), finished_at: isoTime(finishedAt) };
-    const result = { id: path, status, attempts, inputs, outputs: value, error, ...times };
-    const file = `${this.dir}/steps/${encodeURIComponent(path)}.json`;
-    const json = JSON.stringify(mapStrings(result, this.session.environment.secrets.redact), null, 2);
-    (this.session.host?.write ?? writePrivate)(file, `${json}\n`);
-    return file;
+  resultFile(outcome: Outcome<unknown>): string {
+    return writeResultFile(this.session, outcome);
   }
 
   /** Checks the workflow's outputs. This happens before its `run_on` steps, since bad outputs are a failure. */

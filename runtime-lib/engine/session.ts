@@ -8,10 +8,11 @@ import type { Display } from "../progress/display.js";
 import { Progress, type Verbosity } from "../progress/progress.js";
 import type { Secrets } from "../secrets.js";
 import type { Meta } from "../workflow.js";
-import { gateAt, standingAnswer } from "./answer-rules.js";
+import { gateAt } from "./answer-rules.js";
 import { Answers, type Asker } from "./answers.js";
 import { sharedController } from "./deadline.js";
 import type { Facility } from "./facility.js";
+import { standingAnswer } from "./gate-answers.js";
 import type { Host } from "./host.js";
 
 /** What can be read of a run, also once its journal is closed. */

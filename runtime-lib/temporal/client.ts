@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { Client, Connection } from "@temporalio/client";
 import type { Question, RunOptions, RunResult } from "../api.js";
-import { acceptAnswer, acceptDecision, gateAt, requiredFields } from "../engine/answer-rules.js";
+import { acceptDecision, gateAt } from "../engine/answer-rules.js";
 import type { execute } from "../engine/execute.js";
+import { acceptAnswer, requiredFields } from "../engine/gate-answers.js";
 import { admitInputs } from "../engine/inputs.js";
 import type { Audience } from "../engine/session.js";
 import { Environment } from "../environment.js";

@@ -7,6 +7,7 @@ import type { TargetOptions } from "../target.js";
 import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
+import { withoutOptionalParts } from "./optional-parts.js";
 import { COMMON } from "./options.js";
 import { ownCopies } from "./own-copies.js";
 import { slimMcp } from "./slim-mcp.js";
@@ -69,6 +70,7 @@ export async function bundleScript(
     plugins: [
       validatorsModule,
       narrowIndex(program, RUNTIME_MODULE, index),
+      ...(runtime ? [] : [withoutOptionalParts(program)]),
       ...(runtime?.importsSdks ? [] : [ownCopies, slimSdks, slimMcp]),
       ...(form.plugins ?? []),
     ],

@@ -1,0 +1,28 @@
+// Parts of the engine that only some workflows come to. esbuild cannot tell, since the engine's classes name them all.
+import { readFileSync } from "node:fs";
+import type { Plugin } from "esbuild";
+
+/** By module: what a program must spell for the engine to have a use for it. The same words in a prompt only keep it in. */
+const NEEDED_FOR: Record<string, RegExp> = {
+  "engine/budget": /\b(llm|agent|budget)\b/,
+  "engine/checks": /\bverify:/,
+  "engine/gate-answers": /\b(gates?|agent)\b/,
+  "engine/prices": /\bunpricedModels\b/,
+  "engine/run-group": /\b(call|each|group|parallel)\b/,
+  "engine/step-files": /\brun\.(file|resultFile)\b/,
+  "stored-settings": /\b(keys|secrets|variables):/,
+};
+
+/** Puts functions that do nothing in the place of those that `program` has no use for. */
+export function withoutOptionalParts(program: string): Plugin {
+  const unneeded = Object.keys(NEEDED_FOR).filter((name) => !NEEDED_FOR[name]?.test(program));
+  return {
+    name: "optional-parts",
+    setup(bundler) {
+      bundler.onLoad({ filter: new RegExp(`/dist/runtime-lib/(${unneeded.join("|")})\\.js$`) }, ({ path }) => {
+        const exported = readFileSync(path, "utf8").matchAll(/^export (?:async )?(?:function|const) (\w+)/gm);
+        return { contents: Array.from(exported, ([, name]) => `export function ${name}() {}`).join("\n") };
+      });
+    },
+  };
+}
