@@ -13,7 +13,7 @@ import type { RuntimeValue } from "./module.js";
 
 export type AgentStep = AgentAction & Policy & { id: string };
 
-export function agentPrice({ price, model }: AgentStep, cli: string) {
+function agentPrice({ price, model }: AgentStep, cli: string) {
   const provider = AGENTS.get(cli)?.pricedAs;
   return price ?? (provider && model ? priceOf({ provider: { text: provider, span: model.span }, model }) : undefined);
 }
