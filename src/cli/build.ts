@@ -35,7 +35,9 @@ export async function build(file: string, { output: chosen, check, ...options }:
 /** The options as they are typed. */
 function flagsOf(options: BuildFileOptions): string[] {
   return Object.entries(options).flatMap(([name, value]) =>
-    value === true ? `--${name}` : [value].flat().flatMap((item) => [`--${name}`, item]),
+    typeof value === "boolean"
+      ? `--${value ? "" : "no-"}${name}`
+      : [value].flat().flatMap((item) => [`--${name}`, item]),
   );
 }
 

@@ -21,8 +21,8 @@ export interface TargetOptions {
   schedule?: string[];
   secret?: string[];
   permission?: string[];
-  /** The secret with which a job encrypts the run that it saves. */
-  encrypt?: string;
+  /** The secret with which a job encrypts the run that it saves, or `false` to save it as it is even where that is public. */
+  encrypt?: string | false;
 }
 
 /** Somewhere that a workflow can run. Its module is loaded only when it is chosen. */

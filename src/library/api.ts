@@ -33,6 +33,11 @@ export interface BuildOptions extends CheckOptions {
   output?: string;
   target?: "script" | "github-actions" | "temporal";
   dts?: boolean;
+  /** For `github-actions`, as the flags of these names. */
+  schedule?: string[];
+  secret?: string[];
+  permission?: string[];
+  encrypt?: string | false;
   /** With `false`, the files are only given back. */
   write?: boolean;
 }

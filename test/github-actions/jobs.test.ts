@@ -47,9 +47,7 @@ test("inputs of every type reach the script as data", async () => {
 test("the docs' first run goes as they say", async () => {
   const [, source] = /````markdown\n([\s\S]*?)````/.exec(readFileSync(inPackage("docs/github-actions.md"), "utf8"));
   const github = await GitHub.of(new Project({ "skill.md": source }));
-  github.visibility = "public";
-  const { id, summary, log } = await github.dispatch({ name: "Ada" });
-  expect(log).toContain("::warning title=The saved run is public");
+  const { id, summary } = await github.dispatch({ name: "Ada" });
   expect(summary).toContain("Greet Ada?");
   expect((await github.dispatch({ run_id: id, answer: "confirm=yes" })).summary).toContain("Hello, Ada");
 });
@@ -106,6 +104,19 @@ test("the next job names what commands left in the last one's checkout", async (
   const { log } = await github.dispatch({ run_id: first.id, answer: "confirm=yes" });
   expect(first.log).not.toContain("::warning");
   expect(log).toMatch(/^::warning title=A fresh checkout.*\n- ## \[error\]x\n- commit \w+\n- made.txt\n(?!- )/m);
+});
+
+test("a public repository saves no run as it is, unless it was built to", async () => {
+  for (const [flags, effects] of [
+    [[], []],
+    [["--no-encrypt"], ["one"]],
+  ]) {
+    const { project, github } = await hosted(effect("one"), "", ...flags);
+    github.visibility = "public";
+    const { log } = await github.dispatch();
+    expect(log.includes("::error title=The saved run would be public")).toBe(flags.length === 0);
+    expect([effectsOf(project), github.cache.length]).toEqual([effects, effects.length]);
+  }
 });
 
 test("with --encrypt, the cache is of no use without the key", async () => {

@@ -25,6 +25,7 @@ export const compiling: Declare = (wfc, finish) => {
     .option("--secret <name>", "github-actions: also pass this secret to the script (repeatable)", collect)
     .option("--permission <scope=level>", "github-actions: set a permission of the job's token (repeatable)", collect)
     .option("--encrypt <secret>", "github-actions: encrypt the saved run with this secret")
+    .option("--no-encrypt", "github-actions: save the run as it is, even in a public repository")
     .option("--dts", "also write the script's type declarations")
     .option("--check", "write nothing, and fail if the output is out of date")
     .action(async (file: string, options: BuildOptions) =>

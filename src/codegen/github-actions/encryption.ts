@@ -15,15 +15,22 @@ interface Protection {
   seal?: object;
 }
 
-export const UNENCRYPTED: Protection = {
+/** `encrypt` names a secret, or with `false` says that anyone may read the run. */
+export function protectionOf(encrypt: string | false | undefined, folders: string[]): Protection {
+  if (encrypt === false) return { env: {}, check: "" };
+  return encrypt === undefined ? ONLY_IF_PRIVATE : encrypted(encrypt, folders);
+}
+
+const ONLY_IF_PRIVATE: Protection = {
   env: { VISIBILITY: expression("github.event.repository.visibility") },
   check: `if [ "$VISIBILITY" = public ]; then
-  echo "::warning title=The saved run is public::A pull request can read the cache, with this run's inputs, results and changes. To prevent that, build with --encrypt."
+  echo "::error title=The saved run would be public::A pull request can read the cache, with this run's inputs, results and changes. Build with --encrypt SECRET, or accept that with --no-encrypt."
+  exit 1
 fi
 `,
 };
 
-export function encrypted(secret: string, folders: string[]): Protection {
+function encrypted(secret: string, folders: string[]): Protection {
   const env = { KEY: expression(`secrets.${secret}`) };
   return {
     env,

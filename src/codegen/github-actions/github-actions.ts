@@ -24,7 +24,7 @@ export const githubActions: Target = {
       return `The output must be ${FOLDER}/NAME.yml, with ASCII letters, digits, "_", "-" and "." in NAME, but is ${out}. Name another with -o.`;
     const unfit =
       secret.find((name) => !isSecretName(name)) ??
-      (encrypt === undefined || isOwnSecretName(encrypt) ? undefined : encrypt);
+      (typeof encrypt !== "string" || isOwnSecretName(encrypt) ? undefined : encrypt);
     if (unfit !== undefined) return `GitHub cannot hold a secret named ${unfit}.`;
     return [...schedule.map(refuseSchedule), ...permission.map(refusePermission)].find(Boolean);
   },

@@ -4,7 +4,7 @@
 // changed, and a prefix finds the newest. A job that continues a run first saves it as `begun`, and at its end as `ended`.
 // So if the newest entry is `begun`, a job was lost, and the journal does not know of all that has happened.
 import { DEFAULT_RUNS_FOLDER } from "../../../runtime-lib/journal/runs.js";
-import { ARCHIVE, encrypted, UNENCRYPTED } from "./encryption.js";
+import { ARCHIVE, protectionOf } from "./encryption.js";
 import { expression } from "./expressions.js";
 import { MAKE_JOB_FILES } from "./job-files.js";
 import { noteLeftBehind, WARN_OF_LEFT_BEHIND } from "./left-behind.js";
@@ -23,10 +23,10 @@ fi
 `.trimStart();
 
 /** `artifacts` is the folder in which each run has one for its steps' files, and `secret` holds the key to encrypt with. */
-export function savedRun(stem: string, artifacts: string | undefined, secret: string | undefined) {
+export function savedRun(stem: string, artifacts: string | undefined, secret: string | false | undefined) {
   const folders = [DEFAULT_RUNS_FOLDER, ...(artifacts === undefined ? [] : [`${artifacts}/${expression(RUN_ID)}`])];
   const path = secret ? ARCHIVE : folders.join("\n");
-  const { env, check, seal } = secret ? encrypted(secret, folders) : UNENCRYPTED;
+  const { env, check, seal } = protectionOf(secret, folders);
   // A branch can read the default branch's entries, but not add to them, so a run stays on one. No ref has a colon.
   const prefix = `wfc:${stem}:${expression("github.ref")}:${expression(RUN_ID)}:`;
   const keyFor = (state: string) =>
