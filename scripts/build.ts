@@ -4,9 +4,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
-import { compilerPath, LIBRARY_FILE } from "../src/check/transforms/compiler.js";
 import { jsonSchemas } from "../src/frontends/json-schemas.js";
 import { inPackage } from "../src/package-root.js";
+import { compilerPath, LIBRARY_FILE } from "../src/typescript/compiler.js";
 import { FOR_NODE, writeChunks } from "./chunks.js";
 
 async function bundleCommand(): Promise<void> {

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
+import { CHUNK_EXTENSION, CHUNK_PARAMETERS, chunkPath } from "../src/cache/chunks.js";
 import { BUILD_ID } from "../src/cache/code.js";
-import { CHUNK_EXTENSION, CHUNK_PARAMETERS, chunkPath } from "../src/chunks.js";
 import { inPackage } from "../src/package-root.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
 
@@ -19,7 +19,7 @@ export const FOR_NODE = {
 const substitutions: Plugin = {
   name: "substitutions",
   setup(bundler) {
-    bundler.onLoad({ filter: /src\/import-module\.ts$/ }, () => ({
+    bundler.onLoad({ filter: /src\/support\/import-module\.ts$/ }, () => ({
       contents: "export const importModule = nativeImport;",
     }));
     // json-schema-to-typescript loads Prettier even when it is told not to format.

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { buildFile, checkFile } from "../src/compile.js";
-import { convertFile } from "../src/convert.js";
 import { CATALOGUE } from "../src/diagnostics/catalogue/index.js";
 import { diagnosticsPage, exampleFiles } from "../src/diagnostics/explain.js";
 import { WRITERS } from "../src/frontends/writers.js";
+import { buildFile, checkFile } from "../src/pipeline/compile.js";
+import { convertFile } from "../src/pipeline/convert.js";
 import { Project } from "./support/project.js";
 
 describe.each(Object.entries(CATALOGUE))("%s", (code, { example, onlyInBuild, onlyInImport, target }) => {

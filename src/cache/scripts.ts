@@ -6,10 +6,10 @@ import type { RunOptions, RunResult } from "../../runtime-lib/api.js";
 import { messageOf } from "../../runtime-lib/errors.js";
 import type { Controls } from "../../runtime-lib/script/controls.js";
 import type { Hosting } from "../codegen/target.js";
-import type { Checked, CompileOptions } from "../compile.js";
-import { importModule } from "../import-module.js";
 import { inPackage } from "../package-root.js";
-import { replaceFiles } from "../replace-files.js";
+import type { Checked, CompileOptions } from "../pipeline/compile.js";
+import { importModule } from "../support/import-module.js";
+import { replaceFiles } from "../support/replace-files.js";
 import { inCache, prepareCache } from "./folder.js";
 import { type Stamps, stampOf, stampsOf, stillHold } from "./stamps.js";
 
@@ -38,7 +38,7 @@ export async function cachedScript(
   if (isCurrent(path)) return { path };
 
   const startedAt = Date.now();
-  const { buildFile } = await import("../compile.js");
+  const { buildFile } = await import("../pipeline/compile.js");
   const { files: [script] = [], ...checked } = await buildFile(file, path, { runtime, hosting });
   if (!script) return { checked };
   const stamps = Buffer.from(JSON.stringify(stampsOf(file, checked, startedAt) ?? null)).toString("base64");

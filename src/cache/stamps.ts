@@ -1,7 +1,7 @@
 // What a build depended on, in a form that is quick to compare with the disk.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Checked } from "../compile.js";
+import type { Checked } from "../pipeline/compile.js";
 
 /** By absolute path: how a file that was read stood, or whether one that was only looked for was there. */
 export type Stamps = Record<string, string | boolean>;

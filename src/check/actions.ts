@@ -5,7 +5,7 @@ import type { Command, Expression } from "../ir/expressions.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
 import { ANY, arrayOf, BOOLEAN, NUMBER, oneOf, STRING, type Type, union } from "../ir/types.js";
 import type { Group, Step, StepOf, Verification } from "../ir/workflow.js";
-import { unreachable } from "../unreachable.js";
+import { unreachable } from "../support/unreachable.js";
 import { requireFields } from "./arguments.js";
 import { checkCondition } from "./check-condition.js";
 import { findMismatch } from "./compare.js";

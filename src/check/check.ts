@@ -2,7 +2,7 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { ANY, mapLeaves, type Type } from "../ir/types.js";
 import { withCallees } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
-import { LIMITS, LimitExceeded } from "../limits.js";
+import { LIMITS, LimitExceeded } from "../support/limits.js";
 import type { Analyses, Analysis } from "./analysis.js";
 import { describeSteps } from "./mentions.js";
 import { runPass } from "./pass.js";

@@ -1,4 +1,4 @@
-import { LIMITS, LimitExceeded } from "../limits.js";
+import { LIMITS, LimitExceeded } from "../support/limits.js";
 
 /** A yes-or-no fact about a run, such as "`build` has a result". Equivalent conditions are the same object. */
 export interface Condition {

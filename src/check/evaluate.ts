@@ -4,6 +4,7 @@ import { nearest } from "../../runtime-lib/nearest.js";
 import type { Expression, ExpressionOf } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
 import { formatType } from "../ir/format-type.js";
+import { fieldNames, fieldOf, itemOf } from "../ir/members.js";
 import {
   ANY,
   arrayOf,
@@ -17,11 +18,10 @@ import {
   typeOfValue,
   union,
 } from "../ir/types.js";
-import { unreachable } from "../unreachable.js";
+import { unreachable } from "../support/unreachable.js";
 import { METADATA } from "./analysis.js";
 import { checkCondition } from "./check-condition.js";
 import { ALWAYS_HOLDS, NEVER_HOLDS } from "./conditions.js";
-import { fieldNames, fieldOf, itemOf } from "./members.js";
 import { mentionNames } from "./mentions.js";
 import { evaluateBinary, evaluateConditional } from "./operators.js";
 import { metadataNamed, readMetadata, readResult, resolveStep, withBranchFacts } from "./read-step.js";

@@ -1,8 +1,8 @@
 import { type Expression, readsItem, someTerm } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
+import { itemOf } from "../ir/members.js";
 import { ANY, arrayOf, INTEGER, NUMBER, STRING, union } from "../ir/types.js";
 import type { FanOut, Step } from "../ir/workflow.js";
-import { itemOf } from "./members.js";
 import { reportMismatch } from "./mismatch.js";
 import { requireType, requireValue } from "./require.js";
 import type { Scope } from "./scope.js";

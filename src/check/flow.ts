@@ -4,7 +4,7 @@ import { routesOf, type Target } from "../ir/routes.js";
 import { ANY, sizeOf, type Type } from "../ir/types.js";
 import { failsByJump, isTolerant, keepsResult, skipConditions, withDescendants } from "../ir/walk.js";
 import type { Group, Step, StepOf } from "../ir/workflow.js";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../support/limits.js";
 import { checkAction, checkCommand, checkVerification, type Result } from "./actions.js";
 import { checkCondition } from "./check-condition.js";
 import { type Condition, NEVER_HOLDS } from "./conditions.js";

@@ -1,10 +1,10 @@
 // Reports reads that may find no value, and says why.
 import type { Note } from "../diagnostics/diagnostics.js";
 import { formatExpression } from "../ir/format-expression.js";
+import { hasOwnField } from "../ir/members.js";
 import { membersOf, type Type } from "../ir/types.js";
 import { isTolerant, jumpsOf, keepsResult, skipConditions } from "../ir/walk.js";
 import type { Step } from "../ir/workflow.js";
-import { hasOwnField } from "./members.js";
 import type { Gap, Pass, Scope, Value } from "./scope.js";
 
 /** With `allowGuard`, `steps.id` by itself may ask whether the step has a result. */

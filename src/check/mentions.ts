@@ -1,13 +1,13 @@
 // Tells an editor what the names in expressions stand for, and what else could stand in their places.
 import { declaredIn, type Meaning, type Mentions, stepNamed, words } from "../diagnostics/mentions.js";
 import type { Entry, Expression, ExpressionOf } from "../ir/expressions.js";
+import { fieldNames } from "../ir/members.js";
 import { partOf } from "../ir/terms.js";
 import type { ObjectType } from "../ir/types.js";
 import { allSteps } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
 import { type Analysis, METADATA } from "./analysis.js";
 import { evaluate } from "./evaluate.js";
-import { fieldNames } from "./members.js";
 import type { Scope, Value } from "./scope.js";
 import { isAbsent, typeWithNull } from "./values.js";
 

@@ -2,10 +2,10 @@ import { nearest } from "../../runtime-lib/nearest.js";
 import { listOf } from "../diagnostics/define.js";
 import type { Diagnostics, Note } from "../diagnostics/diagnostics.js";
 import { formatType } from "../ir/format-type.js";
+import { fieldNames, fieldOf, itemOf } from "../ir/members.js";
 import { type Schema, spanOfField } from "../ir/schema.js";
 import type { Type } from "../ir/types.js";
 import { describeMismatch, findMismatch, type Mismatch } from "./compare.js";
-import { fieldNames, fieldOf, itemOf } from "./members.js";
 
 /** Reports each field of `out` that contradicts what `giver` gives, at the field. */
 export function checkOut(out: Schema, actual: Type, giver: string, diagnostics: Diagnostics, note?: Note): void {

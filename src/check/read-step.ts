@@ -1,9 +1,9 @@
 import type { Expression, ExpressionOf } from "../ir/expressions.js";
+import { hasOwnField } from "../ir/members.js";
 import { ANY, arrayOf, INTEGER, objectOf, oneOf, type Primitive, STRING, type Type } from "../ir/types.js";
 import { isTolerant, keepsResult } from "../ir/walk.js";
 import { type Access, METADATA, type Metadata } from "./analysis.js";
 import { ALWAYS_HOLDS, type Condition, NEVER_HOLDS } from "./conditions.js";
-import { hasOwnField } from "./members.js";
 import { declaredResult, wholeResult } from "./results.js";
 import type { Scope, StepState, Value } from "./scope.js";
 import { gapUnless, indexIn, isBelow, partOf, sure, UNKNOWN } from "./values.js";

@@ -3,7 +3,7 @@ import { signatureOf } from "../builtins/tools.js";
 import { ANY, arrayOf, BOOLEAN, INTEGER, NEVER, NULL, objectOf, oneOf, STRING, type Type, union } from "../ir/types.js";
 import { skipConditions } from "../ir/walk.js";
 import type { Step, StepOf } from "../ir/workflow.js";
-import { unreachable } from "../unreachable.js";
+import { unreachable } from "../support/unreachable.js";
 import type { Analyses } from "./analysis.js";
 
 const PROCESS_RESULT = objectOf({ stdout: STRING, stderr: STRING, exit_code: INTEGER });

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { printable } from "../../runtime-lib/progress/format.js";
 import type { Launch } from "../../runtime-lib/script/main.js";
 import { checkStepsBuildable } from "../codegen/buildable.js";
-import type { CompileOptions } from "../compile.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
 import { Assembly } from "../hosts/assemble/host.js";
 import type { Outline, Place } from "../hosts/outline.js";
-import { realPath } from "../real-path.js";
+import type { CompileOptions } from "../pipeline/compile.js";
+import { realPath } from "../support/real-path.js";
 import { commandLine, openWorkflow, showHelp } from "./open-workflow.js";
 import { asksForHelp, EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
@@ -34,7 +34,7 @@ export async function assemble(file: string, args: string[], options: AssembleOp
   const host = new Assembly(outline, place, step ?? "", workflow.controls.errors);
   const diagnostics = new Diagnostics();
   checkStepsBuildable(host.workingSteps, diagnostics);
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (diagnostics.hasErrors) return EXIT.failure;
 
   const launch: Launch = {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import { buildOutput } from "../build-output.js";
 import type { OutputFile } from "../codegen/generate.js";
-import type { BuildFileOptions } from "../compile.js";
+import { buildOutput } from "../pipeline/build-output.js";
+import type { BuildFileOptions } from "../pipeline/compile.js";
 import { EXIT, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
@@ -13,7 +13,7 @@ export interface BuildOptions extends BuildFileOptions {
 
 export async function build(file: string, { output: chosen, check, ...options }: BuildOptions): Promise<number> {
   const { output, diagnostics, files } = await buildOutput(file, { ...options, output: chosen });
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (!files) return EXIT.failure;
 
   if (check) {

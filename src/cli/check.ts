@@ -1,6 +1,6 @@
 import { plural } from "../../runtime-lib/progress/format.js";
-import { checkAll } from "../check-all.js";
 import { renderGitHub, renderJson } from "../diagnostics/render-machine.js";
+import { checkAll } from "../pipeline/check-all.js";
 import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 
 export interface CheckOptions {
@@ -14,6 +14,6 @@ export async function check(paths: string[], { format, runtime }: CheckOptions):
   if (format === "json") print(renderJson(list));
   else if (list.length === 0) tell(`No problems in ${plural(count, "workflow")}.`);
   else if (format === "github") print(renderGitHub(list));
-  else await tellDiagnostics(diagnostics);
+  else tellDiagnostics(diagnostics);
   return diagnostics.hasErrors ? EXIT.failure : EXIT.success;
 }

@@ -4,10 +4,10 @@ import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { parseArguments } from "../../runtime-lib/script/arguments.js";
 import { helpText } from "../../runtime-lib/script/help.js";
 import { isTerminal, STDOUT } from "../../runtime-lib/script/streams.js";
-import { type CompileOptions, checkForBuild } from "../compile.js";
 import { isCodeFile } from "../frontends/read-any.js";
 import { rehearse } from "../hosts/dryrun/rehearse.js";
 import { rehearsalAsJson, rehearsalAsText } from "../hosts/dryrun/report.js";
+import { type CompileOptions, checkForBuild } from "../pipeline/compile.js";
 import { commandLine, openWorkflow } from "./open-workflow.js";
 import { EXIT, print, tellDiagnostics, UsageError } from "./output.js";
 
@@ -42,7 +42,7 @@ async function listCalls(file: string, args: string[], runtime: string | undefin
     return EXIT.success;
   }
   const { diagnostics, subject } = await checkForBuild(file, { runtime });
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (!subject || !("authored" in subject) || diagnostics.hasErrors) return EXIT.failure;
   const { calls, plan } = subject.authored;
   print(json ? JSON.stringify({ calls }, null, 2) : printable(`${plan}\n\nNothing was run.`));

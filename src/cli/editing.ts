@@ -1,7 +1,7 @@
-import type { CompileOptions } from "../compile.js";
 import { suggest } from "../diagnostics/define.js";
 import { jsonSchemas } from "../frontends/json-schemas.js";
 import { Workspace } from "../lsp/workspace.js";
+import type { CompileOptions } from "../pipeline/compile.js";
 import { EXIT, print, UsageError } from "./output.js";
 
 export async function serveEditor({ runtime }: Pick<CompileOptions, "runtime">): Promise<number> {

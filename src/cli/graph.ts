@@ -1,8 +1,8 @@
-import { checkFile } from "../compile.js";
 import { isCodeFile } from "../frontends/read-any.js";
 import { MERMAID_LIMITS, mermaidOf } from "../graph/mermaid.js";
 import { outlineOf } from "../graph/outline.js";
-import { realPath } from "../real-path.js";
+import { checkFile } from "../pipeline/compile.js";
+import { realPath } from "../support/real-path.js";
 import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
 
@@ -21,7 +21,7 @@ export async function graph(file: string, { output, full, runtime }: GraphOption
     return EXIT.failure;
   }
   const { diagnostics, typed, sources } = await checkFile(file, { runtime });
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (!typed) return EXIT.failure;
   if (output !== undefined && sources.has(realPath(output)))
     throw new UsageError(`${output} is part of the workflow. Choose another output.`);

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
-import { convertFile } from "../convert.js";
 import type { Writer } from "../frontends/writer.js";
 import { type Target, WRITERS } from "../frontends/writers.js";
-import { realPath } from "../real-path.js";
+import { convertFile } from "../pipeline/convert.js";
+import { realPath } from "../support/real-path.js";
 import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
@@ -21,7 +21,7 @@ export async function importFile(file: string, { to, output, force, lossy }: Imp
     throw new UsageError(`${output} exists. Pass --force to replace it.`);
 
   const { diagnostics, sources, text } = await convertFile(file, writer, output ?? writer.usualPath, { lossy });
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (text === undefined) return EXIT.failure;
   if (output === undefined) {
     print(text.replace(/\n$/, ""));

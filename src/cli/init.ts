@@ -5,10 +5,9 @@ import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDERR } from "../../runtime-lib/script/streams.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
-import type { CompileOptions } from "../compile.js";
 import { listOf, suggest } from "../diagnostics/define.js";
 import { nameInPath, PLACES } from "../frontends/places.js";
-import { type Target, WRITERS } from "../frontends/writers.js";
+import { DEFAULT_FORMAT, type Target, WRITERS } from "../frontends/writers.js";
 import { NoAnswer } from "../init/ask.js";
 import { type Fitted, fitTemplate, isAbout, rankTemplates, type Situation } from "../init/choose.js";
 import { assertFree, FORMATS, formatFor, slugOf, unusedName } from "../init/destination.js";
@@ -18,7 +17,8 @@ import { chooseModel, type Llm } from "../init/models.js";
 import { type Destination, type Rendered, render } from "../init/render.js";
 import { surveyRepository } from "../init/repository.js";
 import { TEMPLATES } from "../init/templates.js";
-import { alignColumns } from "./columns.js";
+import type { CompileOptions } from "../pipeline/compile.js";
+import { alignColumns } from "../support/columns.js";
 import { assertNamedAs } from "./import.js";
 import { commandLine } from "./open-workflow.js";
 import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
@@ -101,7 +101,7 @@ async function listTemplates(situation: Situation, wanted: Target | undefined): 
       const fitted = await fitTemplate(template, situation, { format, path: PLACES[format].pathFor(template.id) });
       if (fitted.text !== undefined) fits.set(format, fitted);
     }
-    const shown = fits.get(wanted ?? FORMATS[0]);
+    const shown = fits.get(wanted ?? DEFAULT_FORMAT);
     if (!shown) continue;
     rows.push([
       template.id,
@@ -189,7 +189,7 @@ async function fromDescription(job: Job): Promise<number> {
   const { markdown: example } = await chooseTemplate(job);
   const { markdown, ...rendered } = await draftWorkflow(describe, example, await commissionOf(job, provisional));
   if (rendered.text === undefined) {
-    await tellDiagnostics(rendered.diagnostics);
+    tellDiagnostics(rendered.diagnostics);
     print(markdown.trimEnd());
     tell("No draft has passed the checker, so nothing was written. The last one is on stdout.");
     return EXIT.failure;
@@ -208,7 +208,7 @@ async function save(
   job: Job,
   origin: string,
 ): Promise<number> {
-  await tellDiagnostics(diagnostics);
+  tellDiagnostics(diagnostics);
   if (job.signal.aborted) return exitCodeOfSignal(job.signal.reason);
   // Asking a model takes a while.
   assertFree(path, job.force);

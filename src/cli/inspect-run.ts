@@ -11,7 +11,7 @@ import { runJson, stepJson } from "../inspect/json.js";
 import { type Run, readRun } from "../inspect/read-run.js";
 import { runText, stepText } from "../inspect/text.js";
 import { nameOf, type PlacedStep, walk } from "../inspect/tree.js";
-import { realPath } from "../real-path.js";
+import { realPath } from "../support/real-path.js";
 import { EXIT, tell, UsageError } from "./output.js";
 import { deliver } from "./write-files.js";
 

@@ -1,8 +1,8 @@
 import type { Controls } from "../../runtime-lib/script/controls.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { type CacheOptions, cachedScript, openScript } from "../cache/scripts.js";
-import type { Checked } from "../compile.js";
 import type { Outline } from "../hosts/outline.js";
+import type { Checked } from "../pipeline/compile.js";
 import { EXIT, tellDiagnostics } from "./output.js";
 
 export interface OpenWorkflow {
@@ -14,12 +14,12 @@ export interface OpenWorkflow {
 /** Loads a workflow's script, and tells what building it has found. Gives nothing if it has errors. */
 export async function openWorkflow(file: string, options: CacheOptions): Promise<OpenWorkflow | undefined> {
   const { path, checked } = await cachedScript(file, options);
-  if (checked) await tellDiagnostics(checked.diagnostics);
+  if (checked) tellDiagnostics(checked.diagnostics);
   if (path === undefined) return undefined;
   return {
     controls: await openScript(path),
     async outline() {
-      const { typed }: Checked = checked ?? (await (await import("../compile.js")).checkFile(file, options));
+      const { typed }: Checked = checked ?? (await (await import("../pipeline/compile.js")).checkFile(file, options));
       return typed && new (await import("../hosts/outline.js")).Outline(typed);
     },
   };

@@ -5,12 +5,12 @@ import { renderPretty, summarize } from "../diagnostics/render-pretty.js";
 
 export const EXIT = { success: 0, failure: 1, usage: 2 };
 
-export { UsageError } from "../usage-error.js";
+export { UsageError } from "../support/usage-error.js";
 
 export const print = (text: string): void => writeLine(STDOUT, text);
 export const tell = (text: string): void => writeLine(STDERR, text);
 
-export async function tellDiagnostics(diagnostics: Diagnostics): Promise<void> {
+export function tellDiagnostics(diagnostics: Diagnostics): void {
   const list = diagnostics.list();
   if (list.length > 0)
     tell(`${renderPretty(list, paintFor(isTerminal(STDERR)))}\n\n${summarize(list, diagnostics.omitted)}`);

@@ -1,4 +1,4 @@
-import type { CompileOptions } from "../compile.js";
+import type { CompileOptions } from "../pipeline/compile.js";
 import { commandLine, openWorkflow } from "./open-workflow.js";
 import { EXIT } from "./output.js";
 

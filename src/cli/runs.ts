@@ -7,9 +7,9 @@ import { isLocked, lockRun } from "../../runtime-lib/journal/lock.js";
 import type { Usage } from "../../runtime-lib/journal/records.js";
 import { journalFile, randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
 import { formatUsage, plural, printable } from "../../runtime-lib/progress/format.js";
-import { millisecondsOf } from "../duration.js";
 import type { RunState } from "../inspect/status.js";
-import { alignColumns } from "./columns.js";
+import { alignColumns } from "../support/columns.js";
+import { millisecondsOf } from "../support/duration.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 
 /** No run ID begins with a dot. */

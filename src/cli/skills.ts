@@ -2,8 +2,8 @@ import { printable } from "../../runtime-lib/progress/format.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { suggest } from "../diagnostics/define.js";
 import { SKILLS_FOLDER } from "../frontends/places.js";
-import { findSkill, listSkills, type Skill } from "../skills.js";
-import { alignColumns } from "./columns.js";
+import { findSkill, listSkills, type Skill } from "../frontends/project-skills.js";
+import { alignColumns } from "../support/columns.js";
 import { EXIT, print, tell, UsageError } from "./output.js";
 import { type RunCommandOptions, run } from "./run.js";
 

@@ -3,14 +3,14 @@ import { basename, dirname, join } from "node:path";
 import { plural, printable } from "../../runtime-lib/progress/format.js";
 import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDOUT } from "../../runtime-lib/script/streams.js";
-import type { CompileOptions } from "../compile.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { isCompanionFile } from "../file-paths.js";
 import { workflowOfFolder } from "../frontends/sources.js";
 import { Coverage } from "../hosts/test/coverage.js";
 import { readFixture } from "../hosts/test/fixture.js";
 import { verdictAsText } from "../hosts/test/report.js";
 import { hasPassed, runFixture, type Verdict } from "../hosts/test/run-fixture.js";
+import type { CompileOptions } from "../pipeline/compile.js";
+import { isCompanionFile } from "../support/file-paths.js";
 import { openWorkflow } from "./open-workflow.js";
 import { EXIT, print, tellDiagnostics, UsageError } from "./output.js";
 
@@ -38,7 +38,7 @@ export async function test(file: string, options: TestOptions): Promise<number> 
   for (const path of paths) {
     const diagnostics = new Diagnostics();
     const fixture = readFixture(path, outline, diagnostics);
-    await tellDiagnostics(diagnostics);
+    tellDiagnostics(diagnostics);
     const bench = { controls: workflow.controls, outline, coverage, allowCommands, runsDir };
     const verdict = fixture ? await runFixture(fixture, bench) : UNREADABLE;
     reports.push({ fixture: path, pass: hasPassed(verdict), ...verdict });

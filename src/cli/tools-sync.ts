@@ -9,12 +9,12 @@ import { readText } from "../../runtime-lib/read-text.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { equal, field } from "../../runtime-lib/values.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { ask } from "../extensions/ask.js";
 import { syncedFileOf } from "../extensions/entries.js";
-import { toolNamesOf } from "../extensions/known-tools.js";
 import { Loader } from "../frontends/loader.js";
 import { withCallees } from "../ir/walk.js";
 import type { Workflow } from "../ir/workflow.js";
+import { ask } from "../tools/ask.js";
+import { toolNamesOf } from "../tools/known-tools.js";
 import { EXIT, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
@@ -33,7 +33,7 @@ export async function syncTools(file: string, { runtime, check }: SyncOptions): 
     runtime === undefined
       ? undefined
       : await (await import("../extensions/read-module.js")).readModule(runtime, loader);
-  await tellDiagnostics(loader.diagnostics);
+  tellDiagnostics(loader.diagnostics);
   if (!root || loader.diagnostics.hasErrors) return EXIT.failure;
 
   const all = withCallees(root);

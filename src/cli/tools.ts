@@ -2,11 +2,11 @@ import { nearest } from "../../runtime-lib/nearest.js";
 import { printable } from "../../runtime-lib/progress/format.js";
 import { listOf } from "../diagnostics/define.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { type KnownTool, knownTools } from "../extensions/known-tools.js";
 import { Loader } from "../frontends/loader.js";
 import type { Shape } from "../ir/extensions.js";
 import { formatType } from "../ir/format-type.js";
-import { alignColumns } from "./columns.js";
+import { alignColumns } from "../support/columns.js";
+import { type KnownTool, knownTools } from "../tools/known-tools.js";
 import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 
 export interface ToolsOptions {
@@ -25,7 +25,7 @@ async function show(
   const loader = new Loader(new Diagnostics());
   const tools = await knownTools(file, runtime, loader);
   const shown = tools && !loader.diagnostics.hasErrors ? render(tools) : undefined;
-  await tellDiagnostics(loader.diagnostics);
+  tellDiagnostics(loader.diagnostics);
   if (shown === undefined || loader.diagnostics.hasErrors) return EXIT.failure;
   print(printable(shown));
   return EXIT.success;

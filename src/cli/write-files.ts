@@ -1,5 +1,5 @@
 import { messageOf } from "../../runtime-lib/errors.js";
-import { type FileToWrite, replaceFiles } from "../replace-files.js";
+import { type FileToWrite, replaceFiles } from "../support/replace-files.js";
 import { EXIT, print, tell } from "./output.js";
 
 /** A failure is told, as one of `output`. */

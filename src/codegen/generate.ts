@@ -1,18 +1,14 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import type { Analyses } from "../check/analysis.js";
+import type { AuthoredProgram } from "../ir/authored.js";
 import type { Workflow } from "../ir/workflow.js";
-import { realPath } from "../real-path.js";
+import { realPath } from "../support/real-path.js";
 import { writeProgram } from "./program/program.js";
-import { type AuthoredProgram, bundleAuthored } from "./script/authored.js";
+import { bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
 import { declareRun, scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
 import type { TargetOptions } from "./target.js";
 import { compileValidators } from "./validators.js";
-
-export { priceOf } from "./prices.js";
-export { generateProject } from "./temporal/project.js";
-export type { AuthoredProgram };
-export { bundleScript };
 
 export interface OutputFile {
   path: string;

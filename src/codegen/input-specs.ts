@@ -1,7 +1,7 @@
 import type { InputSpec } from "../../runtime-lib/workflow.js";
 import { findMismatch } from "../check/compare.js";
-import { fieldOf } from "../check/members.js";
 import { formatType } from "../ir/format-type.js";
+import { fieldOf } from "../ir/members.js";
 import { ANY, STRING, type Type } from "../ir/types.js";
 import type { Workflow } from "../ir/workflow.js";
 

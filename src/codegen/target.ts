@@ -1,8 +1,9 @@
 import type { Analyses } from "../check/analysis.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { AuthoredProgram } from "../ir/authored.js";
 import type { Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
-import type { AuthoredProgram, OutputFile } from "./generate.js";
+import type { OutputFile } from "./generate.js";
 
 /** A workflow without errors: its IR, or else the code that it is written as. `start` is the top of its file. */
 export type Subject = { start: Span } & ({ workflow: Workflow; analyses: Analyses } | { authored: AuthoredProgram });

@@ -1,5 +1,4 @@
 import { nearest } from "../../runtime-lib/nearest.js";
-import type { TargetName } from "../codegen/targets.js";
 
 export type Severity = "error" | "warning";
 
@@ -25,7 +24,7 @@ export interface Definition<Details> {
   /** `check` passes the workflow, and only `build` reports this. */
   onlyInBuild?: true;
   /** And only for this target. */
-  target?: TargetName;
+  target?: string;
   /** Only `import` reports this, and the example needs these options. */
   onlyInImport?: { to: string; lossy?: true };
 }

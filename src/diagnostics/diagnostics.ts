@@ -1,5 +1,5 @@
 import type { Source, Span } from "../ir/source.js";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../support/limits.js";
 import { CATALOGUE, type Code, type DetailsOf } from "./catalogue/index.js";
 import type { Severity } from "./define.js";
 import type { Mentions } from "./mentions.js";

@@ -1,7 +1,7 @@
 // The results of MCP and Composio tools.
 import type { ToolUse } from "../../runtime-lib/extensions/foreign-tools.js";
-import { fieldOf } from "../check/members.js";
 import type { Shape } from "../ir/extensions.js";
+import { fieldOf } from "../ir/members.js";
 import { type Schema, schemaOfType } from "../ir/schema.js";
 import { ANY, arrayOf, BOOLEAN, objectOf, type Type } from "../ir/types.js";
 

@@ -9,6 +9,7 @@ import { TOOLS } from "../builtins/tools.js";
 import { suggest } from "../diagnostics/define.js";
 import { type Meaning, toolNamed } from "../diagnostics/mentions.js";
 import type { Loader } from "../frontends/loader.js";
+import { shorthandOf } from "../frontends/shorthand.js";
 import type { Certainty, ToolBinding, ToolOrigin } from "../ir/extensions.js";
 import { allSteps, withCallees } from "../ir/walk.js";
 import type { StepOf, Workflow } from "../ir/workflow.js";
@@ -55,6 +56,7 @@ export async function link(root: Workflow, runtime: string | undefined, loader: 
       if (step.kind !== "llm" || !offer) continue;
       bindProvider(step, offer.llms, loader);
       const { text, inModule } = step.model.provider;
+      if (inModule) step.model.provider.shorthand = shorthandOf(step.schema.json);
       const mayFallBack = inModule === "perhaps" && PROVIDERS.has(text);
       if (mayFallBack && !root.runtime?.providers.includes(text)) root.runtime?.providers.push(text);
     }

@@ -4,8 +4,8 @@ import type { ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";
 import { isRecord } from "../../runtime-lib/values.js";
 import { PROVIDERS } from "../builtins/providers.js";
 import { TOOLS } from "../builtins/tools.js";
+import { EXTENSIONS, REGISTRY } from "../bundling/runtime-modules.js";
 import type { Certainty } from "../ir/extensions.js";
-import { EXTENSIONS, REGISTRY } from "./bundling.js";
 import { dataOf, evaluateExports, Fields, fieldOf, Routine, UNKNOWN, type Value } from "./evaluate.js";
 
 export interface Names {

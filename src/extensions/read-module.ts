@@ -2,13 +2,13 @@
 import { dirname, join, resolve } from "node:path";
 import { build, type Metafile, type Plugin } from "esbuild";
 import { PROVIDERS } from "../builtins/providers.js";
-import { AUTHORED_CODE } from "../codegen/script/options.js";
-import { importProblem, messagesOf, pathFrom, placeOf } from "../diagnostics/bundler-messages.js";
+import { AUTHORED_CODE } from "../bundling/options.js";
+import { inRuntime, ownPackages } from "../bundling/runtime-modules.js";
 import type { Loader, Reader } from "../frontends/loader.js";
+import { importProblem, messagesOf, pathFrom, placeOf } from "../frontends/shared/bundler-messages.js";
 import type { RuntimeModule } from "../ir/extensions.js";
 import { type Source, startOf } from "../ir/source.js";
-import { realPath } from "../real-path.js";
-import { inRuntime, ownPackages } from "./bundling.js";
+import { realPath } from "../support/real-path.js";
 import { type Offer, offerOf } from "./offer.js";
 
 export interface ReadModule {

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Name, Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
-import { LIMITS } from "../limits.js";
-import { realPath } from "../real-path.js";
+import { LIMITS } from "../support/limits.js";
+import { realPath } from "../support/real-path.js";
 import { readAny } from "./read-any.js";
 import { readSource, workflowOfFolder } from "./sources.js";
 

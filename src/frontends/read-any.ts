@@ -2,7 +2,7 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { type DataFormat, FORMATS } from "./formats.js";
-import type { Reader } from "./loader.js";
+import type { Loader, Reader } from "./loader.js";
 import { readWorkflow as readMarkdown } from "./runeflow/read.js";
 import { parseJsonTree } from "./shared/json.js";
 import { Region } from "./shared/region.js";
@@ -13,6 +13,10 @@ import { parseYaml } from "./shared/yaml.js";
 export const isDataFile = (path: string): boolean => /\.(ya?ml|json)$/i.test(path);
 
 export const isCodeFile = (path: string): boolean => /\.m?ts$/.test(path);
+
+/** Checks a workflow that is written as code, and gives its program if it is to be built. */
+export const readCode = async (path: string, loader: Loader, isBuilding: boolean) =>
+  (await import("./relayflows/typescript/compile-flow.js")).compileFlow(path, loader, isBuilding);
 
 export function parseData(source: Source, diagnostics: Diagnostics): Node {
   if (/\.json$/i.test(source.path)) return parseJsonTree(source, diagnostics);

@@ -4,9 +4,9 @@ import { codeOf, messageOf } from "../../runtime-lib/errors.js";
 import { nearest } from "../../runtime-lib/nearest.js";
 import { EncodingError, readText } from "../../runtime-lib/read-text.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
-import { joinAcrossLinks } from "../file-paths.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
-import { LIMITS } from "../limits.js";
+import { joinAcrossLinks } from "../support/file-paths.js";
+import { LIMITS } from "../support/limits.js";
 import { WORKFLOW_FILES } from "./flowai/project.js";
 import { PLACES } from "./places.js";
 

@@ -1,6 +1,6 @@
 import type { Writer } from "./writer.js";
 
-/** The targets of `wfc import`. The first can say everything, and is the default. */
+/** The targets of `wfc import`. */
 export const WRITERS = {
   runeflow: async () => (await import("./runeflow/write/writer.js")).writer,
   flowai: async () => (await import("./flowai/write/writer.js")).writer,
@@ -9,3 +9,6 @@ export const WRITERS = {
 } satisfies Record<string, () => Promise<Writer>>;
 
 export type Target = keyof typeof WRITERS;
+
+/** It can say everything. */
+export const DEFAULT_FORMAT: Target = "runeflow";

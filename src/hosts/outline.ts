@@ -2,9 +2,9 @@
 import { didYouMean } from "../../runtime-lib/nearest.js";
 import { patternOf } from "../../runtime-lib/paths.js";
 import type { Analysis } from "../check/analysis.js";
-import type { Checked } from "../compile.js";
 import { topLevelSteps } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
+import type { Checked } from "../pipeline/compile.js";
 
 export interface Place {
   /** Its path without items and rounds: `fix/verify`. */

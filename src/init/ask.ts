@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import type { Display } from "../../runtime-lib/progress/display.js";
 import { openScript } from "../cache/scripts.js";
-import { buildFile, type CompileOptions } from "../compile.js";
-import { readingFrom } from "../lsp/buffers.js";
-import { replaceFiles } from "../replace-files.js";
+import { readingFrom } from "../frontends/buffers.js";
+import { buildFile, type CompileOptions } from "../pipeline/compile.js";
+import { replaceFiles } from "../support/replace-files.js";
 import type { Llm } from "./models.js";
 
 /** The model could not be asked, or gave no answer of the right form. */

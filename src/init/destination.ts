@@ -1,17 +1,17 @@
 // Where a new workflow goes, and under what name.
 import { existsSync, statSync } from "node:fs";
-import { UsageError } from "../cli/output.js";
 import { PLACES } from "../frontends/places.js";
-import { type Target, WRITERS } from "../frontends/writers.js";
+import { DEFAULT_FORMAT, type Target, WRITERS } from "../frontends/writers.js";
+import { UsageError } from "../support/usage-error.js";
 
-export const FORMATS = Object.keys(WRITERS) as [Target, ...Target[]];
+export const FORMATS = Object.keys(WRITERS) as Target[];
 
 /** A name that can be a file's too. Empty if `text` has no letter or digit. */
 export const slugOf = (text: string): string => (text.match(/[\p{L}\p{N}_]+/gu) ?? []).join("-").slice(0, 60);
 
 /** The format that was asked for, else the one that the output's name points to. */
 export function formatFor(wanted: Target | undefined, output: string | undefined): Target {
-  if (wanted || output === undefined) return wanted ?? FORMATS[0];
+  if (wanted || output === undefined) return wanted ?? DEFAULT_FORMAT;
   const format = FORMATS.find((name) => PLACES[name].ownNames.test(output));
   if (format) return format;
   const names = FORMATS.map((name) => PLACES[name].pathFor("NAME"));

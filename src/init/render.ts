@@ -1,11 +1,11 @@
 // A Markdown draft, checked and put into the format that was asked for. Nothing is written.
 import { basename, dirname, join } from "node:path";
 import { checkBuildable } from "../codegen/buildable.js";
-import { type CompileOptions, checkFile } from "../compile.js";
-import { convertFile } from "../convert.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { readingFrom } from "../frontends/buffers.js";
 import { type Target, WRITERS } from "../frontends/writers.js";
-import { readingFrom } from "../lsp/buffers.js";
+import { type CompileOptions, checkFile } from "../pipeline/compile.js";
+import { convertFile } from "../pipeline/convert.js";
 
 export interface Destination extends CompileOptions {
   path: string;

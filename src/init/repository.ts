@@ -4,9 +4,9 @@ import { basename } from "node:path";
 import { parseJson } from "../../runtime-lib/parse-json.js";
 import { field, isRecord } from "../../runtime-lib/values.js";
 import { Git } from "../../runtime-lib/workspace/git.js";
+import { listSkills } from "../frontends/project-skills.js";
 import { allSteps } from "../ir/walk.js";
 import type { ModelChoice } from "../ir/workflow.js";
-import { listSkills } from "../skills.js";
 import { type Commands, commandsOfProject, isInstalled, textOf } from "./commands.js";
 
 const CI_FILES = [".github/workflows", ".gitlab-ci.yml", ".circleci", "azure-pipelines.yml", "Jenkinsfile"];

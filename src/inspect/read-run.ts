@@ -9,7 +9,7 @@ import { isLocked } from "../../runtime-lib/journal/lock.js";
 import type { Packed, Usage } from "../../runtime-lib/journal/records.js";
 import { DEFAULT_RUNS_FOLDER, existingRunFolder, journalFile } from "../../runtime-lib/journal/runs.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import { redactedPayloads } from "../redacted-payloads.js";
+import { redactedPayloads } from "../support/redacted-payloads.js";
 import { Chronicle, type Turn } from "./chronicle.js";
 import type { RunState } from "./status.js";
 import { type Body, treeOf } from "./tree.js";

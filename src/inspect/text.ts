@@ -2,8 +2,8 @@
 import { formatDuration, formatUsage, indent, printable } from "../../runtime-lib/progress/format.js";
 import type { Paint } from "../../runtime-lib/progress/paint.js";
 import { explainEnding } from "../../runtime-lib/script/report.js";
-import { alignColumns } from "../cli/columns.js";
 import { excerpt } from "../graph/captions.js";
+import { alignColumns } from "../support/columns.js";
 import type { Section } from "./page-data.js";
 import type { Run } from "./read-run.js";
 import { attemptFacts, attemptSections, costFacts, definitionSections, runFacts } from "./sections.js";

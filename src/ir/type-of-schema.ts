@@ -1,5 +1,5 @@
 import { field, isRecord } from "../../runtime-lib/values.js";
-import { LIMITS, LimitExceeded } from "../limits.js";
+import { LIMITS, LimitExceeded } from "../support/limits.js";
 import type { JsonSchema } from "./schema.js";
 import {
   ANY,

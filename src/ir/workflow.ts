@@ -120,7 +120,8 @@ export type Verification = { span: Span; label?: string } & (
 );
 
 export interface ModelChoice {
-  provider: Name & { inModule?: Certainty };
+  /** Linking adds whether a runtime module has it, and the step's schema as such a module takes one. */
+  provider: Name & { inModule?: Certainty; shorthand?: Json };
   model?: Expression;
   temperature?: number;
   maxTokens?: number;

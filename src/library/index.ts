@@ -1,3 +1,3 @@
-import { loadChunk } from "../chunks.js";
+import { loadChunk } from "../cache/chunks.js";
 
 export const { check, build, run, convert } = loadChunk("library.chunk") as typeof import("./library.js");

@@ -1,16 +1,16 @@
 import type { RunResult } from "../../runtime-lib/api.js";
 import { didYouMean } from "../../runtime-lib/nearest.js";
 import { noPaint } from "../../runtime-lib/progress/paint.js";
-import { buildOutput } from "../build-output.js";
 import { cachedScript, loadScript } from "../cache/scripts.js";
-import { checkAll } from "../check-all.js";
 import { TARGETS, type TargetName } from "../codegen/targets.js";
-import { convertFile } from "../convert.js";
 import { reportOf } from "../diagnostics/render-machine.js";
 import { renderPretty } from "../diagnostics/render-pretty.js";
-import { WRITERS } from "../frontends/writers.js";
-import { replaceFiles } from "../replace-files.js";
-import { UsageError } from "../usage-error.js";
+import { DEFAULT_FORMAT, WRITERS } from "../frontends/writers.js";
+import { buildOutput } from "../pipeline/build-output.js";
+import { checkAll } from "../pipeline/check-all.js";
+import { convertFile } from "../pipeline/convert.js";
+import { replaceFiles } from "../support/replace-files.js";
+import { UsageError } from "../support/usage-error.js";
 import type * as Api from "./api.js";
 
 /** A misspelt `resume` or `runId` would start a new run, and repeat what the old one has done. */
@@ -57,7 +57,7 @@ export const run: typeof Api.run = async <Outputs>(
   return (await (await loadScript(path)).run(inputs, options)) as RunResult<Outputs>;
 };
 
-export const convert: typeof Api.convert = async (file, { to = "runeflow", output, lossy } = {}) => {
+export const convert: typeof Api.convert = async (file, { to = DEFAULT_FORMAT, output, lossy } = {}) => {
   const writer = await WRITERS[oneOf<keyof typeof WRITERS>(WRITERS, to, "format")]();
   const { diagnostics, text } = await convertFile(file, writer, output ?? writer.usualPath, { lossy });
   return { ...reportOf(diagnostics.list()), text };

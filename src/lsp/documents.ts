@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { type Location, type Position, type Range, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Source, Span } from "../ir/source.js";
-import { realPath } from "../real-path.js";
+import { realPath } from "../support/real-path.js";
 
 const EXTENSIONS: Record<string, string> = { markdown: "md", yaml: "yaml", json: "json" };
 

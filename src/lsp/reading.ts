@@ -1,7 +1,7 @@
-import { type CompileOptions, checkFile } from "../compile.js";
 import { type Meaning, type Mention, Mentions } from "../diagnostics/mentions.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
-import { realPath } from "../real-path.js";
+import { type CompileOptions, checkFile } from "../pipeline/compile.js";
+import { realPath } from "../support/real-path.js";
 
 /** A name in a file, with what it stands for. */
 export interface Found {

@@ -1,14 +1,14 @@
 // The editor's open files, and the checks that follow their changes. It knows nothing of the protocol.
 import { existsSync } from "node:fs";
-import { type Checked, type CompileOptions, checkFile } from "../compile.js";
 import { type Diagnostic, Diagnostics } from "../diagnostics/diagnostics.js";
 import { Mentions } from "../diagnostics/mentions.js";
+import { readingFrom } from "../frontends/buffers.js";
 import { isWorkflowFile } from "../frontends/discover.js";
 import { isCodeFile } from "../frontends/read-any.js";
 import { sourceOf } from "../frontends/sources.js";
 import type { Source } from "../ir/source.js";
-import { realPath } from "../real-path.js";
-import { readingFrom } from "./buffers.js";
+import { type Checked, type CompileOptions, checkFile } from "../pipeline/compile.js";
+import { realPath } from "../support/real-path.js";
 import { type Completion, completionsAt } from "./completion.js";
 import { type Found, Reading } from "./reading.js";
 import { WatchedFiles } from "./watched-files.js";

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { parseJson } from "../../runtime-lib/parse-json.js";
 import { printable } from "../../runtime-lib/progress/format.js";
 import { isRecord } from "../../runtime-lib/values.js";
-import { spawnWfc } from "../spawn-wfc.js";
+import { spawnWfc } from "../support/spawn-wfc.js";
 
 /** Of a refusal, and the diagnostics before it. It goes into a model's context. */
 const LONGEST_LOG = 20_000;

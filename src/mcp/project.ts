@@ -1,13 +1,13 @@
 // What a client names has to be inside the project, which is the current folder, wherever links lead.
 import { statSync } from "node:fs";
 import { relative } from "node:path";
-import { checkFile } from "../compile.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { followLinks, isInside } from "../file-paths.js";
 import { Loader, type ReadFile } from "../frontends/loader.js";
 import { isCodeFile } from "../frontends/read-any.js";
 import { readSource, workflowOfFolder } from "../frontends/sources.js";
 import { startOf } from "../ir/source.js";
+import { checkFile } from "../pipeline/compile.js";
+import { followLinks, isInside } from "../support/file-paths.js";
 
 const isInProject = (path: string) => isInside(followLinks(path), ".");
 

@@ -3,11 +3,11 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { DEFAULT_RUNS_FOLDER, existingRunFolder, readHistory } from "../../runtime-lib/journal/runs.js";
 import { text } from "../../runtime-lib/values.js";
-import type { CompileOptions } from "../compile.js";
+import { listSkills, type Skill } from "../frontends/project-skills.js";
 import { type JsonSchema, schemaOfType } from "../ir/schema.js";
-import { redactedPayloads } from "../redacted-payloads.js";
-import { listSkills, type Skill } from "../skills.js";
-import { runtimeFlag } from "../spawn-wfc.js";
+import type { CompileOptions } from "../pipeline/compile.js";
+import { redactedPayloads } from "../support/redacted-payloads.js";
+import { runtimeFlag } from "../support/spawn-wfc.js";
 import { type Call, callWfc } from "./call-wfc.js";
 import { pathInProject, readInProject, workflowInProject } from "./project.js";
 

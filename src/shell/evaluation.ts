@@ -1,7 +1,7 @@
 // Follows values to the places where a shell would run them: directly, or through variables, pipes, functions and files.
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { type Entry, type Expression, someTerm } from "../ir/expressions.js";
-import { LIMITS, LimitExceeded } from "../limits.js";
+import { LIMITS, LimitExceeded } from "../support/limits.js";
 import { ARITHMETIC_FORM, type Evaluation, type Invocation, invocationOf } from "./evaluators.js";
 import type { Hazard } from "./hazards.js";
 import { isOneMark, type MarkedCommand, marksIn } from "./marks.js";

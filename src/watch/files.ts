@@ -2,7 +2,7 @@ import { fstatSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { watch } from "chokidar";
 import { STDERR, STDOUT } from "../../runtime-lib/script/streams.js";
-import { isInside, nearestExisting } from "../file-paths.js";
+import { isInside, nearestExisting } from "../support/file-paths.js";
 import type { Globs } from "./globs.js";
 
 export interface FileListener {

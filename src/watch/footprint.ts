@@ -2,12 +2,12 @@
 
 import { agentOf } from "../builtins/agent-steps.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
-import { followLinks } from "../file-paths.js";
 import { Loader } from "../frontends/loader.js";
 import { fixedText } from "../frontends/shared/fixed-values.js";
 import { allSteps, commandsOf, withCallees } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
 import { pathsWrittenBy } from "../shell/writes.js";
+import { followLinks } from "../support/file-paths.js";
 
 const READING_TOOLS = /^(git\.(current_branch|diff_summary|log|tag_list)|file\.(exists|read|field)|util\.\w+)$/;
 

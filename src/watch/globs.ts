@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { isInside } from "../file-paths.js";
+import { isInside } from "../support/file-paths.js";
 
 /** Huge, and changed by tools. A pattern reaches into them only by naming them. */
 const PASSED_OVER = ["node_modules", ".git"];

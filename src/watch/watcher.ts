@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nearestExisting } from "../file-paths.js";
+import { nearestExisting } from "../support/file-paths.js";
 
 /** Saving, formatting or checking out changes several files, a little apart. */
 export const QUIET_MS = 120;

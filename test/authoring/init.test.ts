@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { priceOf } from "../../src/builtins/prices.js";
 import { PROVIDERS } from "../../src/builtins/providers.js";
-import { priceOf } from "../../src/codegen/prices.js";
 import { USUAL_MODELS } from "../../src/init/models.js";
 import { callsOf, standIn } from "../agents/stand-in.js";
 import { API_KEY, serveModel } from "../support/model-server.js";

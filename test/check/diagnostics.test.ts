@@ -3,9 +3,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { noPaint } from "../../runtime-lib/progress/paint.js";
-import { checkFile } from "../../src/compile.js";
 import { renderPretty } from "../../src/diagnostics/render-pretty.js";
 import { inPackage } from "../../src/package-root.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 
 const FIXTURES = inPackage("test", "fixtures", "diagnostics");
 

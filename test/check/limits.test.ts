@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
 import { inPackage } from "../../src/package-root.js";
+import { LIMITS } from "../../src/support/limits.js";
 import { checkText, cli, expectClean, type Files, fenced } from "../support/checking.js";
 
 const times = (count: number, part: (index: number) => string, separator = "\n") =>

@@ -1,7 +1,7 @@
 // Types, flow and keys. Each row is a workflow; `⏎` is a line break, and `«…»` is where a mistake must be reported.
 import { describe, expect, test } from "vitest";
-import { buildFile } from "../../src/compile.js";
 import type { Code } from "../../src/diagnostics/catalogue/index.js";
+import { buildFile } from "../../src/pipeline/compile.js";
 import { expectClean, expectMarked, fenced, rows, withFiles } from "../support/checking.js";
 
 const FRONTMATTER = `inputs:

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildFile } from "../../src/compile.js";
+import { buildFile } from "../../src/pipeline/compile.js";
 import { Project } from "../support/project.js";
 import { type Run, Simulation } from "./crashes/simulation.js";
 import { type Body, bodies, filesOf, lateFailure } from "./crashes/workflows.js";

@@ -4,15 +4,15 @@ import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { checkFile } from "../../src/compile.js";
 import { Diagnostics } from "../../src/diagnostics/diagnostics.js";
+import { readingFrom } from "../../src/frontends/buffers.js";
 import { findWorkflows } from "../../src/frontends/discover.js";
 import { flowai } from "../../src/frontends/flowai/format.js";
 import { formatOf, isDataFile, parseData } from "../../src/frontends/read-any.js";
 import { runner } from "../../src/frontends/runner/format.js";
 import type { Json } from "../../src/ir/types.js";
-import { readingFrom } from "../../src/lsp/buffers.js";
 import { inPackage } from "../../src/package-root.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { exits, Project } from "../support/project.js";
 
 const shipped = (name: string) => createRequire(import.meta.url)(`wfc/schemas/${name}.json`);

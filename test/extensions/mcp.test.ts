@@ -5,7 +5,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { compile, compiled, typeErrors } from "../support/compile.js";
 import { serve } from "../support/model-server.js";
 import { exits, outputsOf, Project, skill } from "../support/project.js";

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these texts are the files under test.
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildFile, checkFile } from "../../src/compile.js";
+import { buildFile, checkFile } from "../../src/pipeline/compile.js";
 import { compile, typeErrors } from "../support/compile.js";
 import { OPENAI, serve, serveModel } from "../support/model-server.js";
 import { exits, outputsOf, Project, skill } from "../support/project.js";

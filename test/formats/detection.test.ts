@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
 import { Diagnostics } from "../../src/diagnostics/diagnostics.js";
 import { findWorkflows } from "../../src/frontends/discover.js";
 import { parseJsonTree } from "../../src/frontends/shared/json.js";
 import { toJson } from "../../src/frontends/shared/tree.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { Project } from "../support/project.js";
 
 const WORKFLOW = 'name: demo\nversion: "1"\nnodes:\n  a: { type: agent, label: Work, prompt: Work. }\n';

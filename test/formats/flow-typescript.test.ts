@@ -1,10 +1,10 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, test, vi } from "vitest";
-import { compilerPath } from "../../src/check/transforms/compiler.js";
-import { buildFile, checkFile } from "../../src/compile.js";
 import { positionOf } from "../../src/diagnostics/position.js";
 import { inPackage } from "../../src/package-root.js";
+import { buildFile, checkFile } from "../../src/pipeline/compile.js";
+import { compilerPath } from "../../src/typescript/compiler.js";
 import { errorsOf } from "../support/checking.js";
 import { exits, outputsOf, Project } from "../support/project.js";
 

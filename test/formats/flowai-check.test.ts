@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { rows, withFiles } from "../support/checking.js";
 import { FILE } from "./flowai-support.js";
 

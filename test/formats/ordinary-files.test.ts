@@ -1,8 +1,8 @@
 // Files as people and their editors save them: the same result, or a message that names the cause.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
 import { inPackage } from "../../src/package-root.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { SERVER, toolStep } from "../extensions/stand-in-server.js";
 import { compile, compiled } from "../support/compile.js";
 import { irOf } from "../support/converting.js";

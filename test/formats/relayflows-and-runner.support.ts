@@ -1,6 +1,6 @@
 // A stand-in agent, and a check of marked mistakes, for the tests of the runner and Relayflows formats.
 import { expect } from "vitest";
-import { checkFile } from "../../src/compile.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { Project } from "../support/project.js";
 
 /** Stands in for `claude -p`. It runs the prompt's lines `DO command`, and answers with its line `SAY text`. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { rows } from "../support/checking.js";
 import { Project } from "../support/project.js";
 import { expectFindings } from "./relayflows-and-runner.support.js";

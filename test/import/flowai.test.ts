@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { checkFile } from "../../src/compile.js";
-import { convertFile } from "../../src/convert.js";
 import { positionOf } from "../../src/diagnostics/position.js";
 import { WRITERS } from "../../src/frontends/writers.js";
+import { checkFile } from "../../src/pipeline/compile.js";
+import { convertFile } from "../../src/pipeline/convert.js";
 import { compile } from "../support/compile.js";
 import { plainIr } from "../support/ir.js";
 import { exits, Project, skill } from "../support/project.js";

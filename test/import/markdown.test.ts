@@ -2,10 +2,10 @@
 import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkFile } from "../../src/compile.js";
 import { commentsOf } from "../../src/frontends/comments.js";
 import { writeDocument } from "../../src/frontends/runeflow/write/document.js";
 import { inPackage } from "../../src/package-root.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { plainIr } from "../support/ir.js";
 import { exits, outputsOf, Project, skill } from "../support/project.js";
 import { FIXTURES, randomWorkflows } from "../support/random-workflow.js";

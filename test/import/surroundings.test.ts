@@ -1,8 +1,8 @@
 // What a conversion does about the files around a workflow, and about settings that only some formats have.
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { convertFile } from "../../src/convert.js";
 import { type Target, WRITERS } from "../../src/frontends/writers.js";
+import { convertFile } from "../../src/pipeline/convert.js";
 import { toolStep } from "../extensions/stand-in-server.js";
 import { convert, converted, irOf } from "../support/converting.js";
 import { Project, skill } from "../support/project.js";

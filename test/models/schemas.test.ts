@@ -1,8 +1,8 @@
 // The mock refuses a strict schema that breaks OpenAI's rules, so each of these also shows that its form is accepted.
 import { expect, test } from "vitest";
 import { answerFormatOf } from "../../src/codegen/answer-format.js";
-import { checkFile } from "../../src/compile.js";
 import type { StepOf } from "../../src/ir/workflow.js";
+import { checkFile } from "../../src/pipeline/compile.js";
 import { compiled } from "../support/compile.js";
 import { OPENAI, serveModel } from "../support/model-server.js";
 import { outputsOf, Project, skill } from "../support/project.js";

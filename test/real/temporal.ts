@@ -2,8 +2,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { buildFile } from "../../src/compile.js";
 import { inPackage } from "../../src/package-root.js";
+import { buildFile } from "../../src/pipeline/compile.js";
 import { Project, skill } from "../support/project.js";
 import { type Server, startServer } from "./temporal-server.js";
 

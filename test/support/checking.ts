@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { type Checked, checkFile } from "../../src/compile.js";
 import type { Code } from "../../src/diagnostics/catalogue/index.js";
+import { type Checked, checkFile } from "../../src/pipeline/compile.js";
 
 export type Files = Record<string, string>;
 

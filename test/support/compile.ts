@@ -2,9 +2,9 @@
 import { symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { expect } from "vitest";
-import { compilerPath } from "../../src/check/transforms/compiler.js";
-import { type BuildFileOptions, buildFile } from "../../src/compile.js";
 import { inPackage } from "../../src/package-root.js";
+import { type BuildFileOptions, buildFile } from "../../src/pipeline/compile.js";
+import { compilerPath } from "../../src/typescript/compiler.js";
 import { Project, skill } from "./project.js";
 
 /** Builds `file` into `out`. It must have no errors. */

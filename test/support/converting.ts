@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { checkFile } from "../../src/compile.js";
-import { convertFile } from "../../src/convert.js";
 import { positionOf } from "../../src/diagnostics/position.js";
 import { type Target, WRITERS } from "../../src/frontends/writers.js";
+import { checkFile } from "../../src/pipeline/compile.js";
+import { convertFile } from "../../src/pipeline/convert.js";
 import { plainIr } from "./ir.js";
 import type { Project } from "./project.js";
 

@@ -4,9 +4,9 @@ import { formatExpression } from "../../ir/format-expression.js";
 import { spanWithin } from "../../ir/source.js";
 import { ANY, membersOf, NUMBER, type Type } from "../../ir/types.js";
 import { allSteps, commandsOf } from "../../ir/walk.js";
-import { LIMITS, LimitExceeded } from "../../limits.js";
 import { compileCommand } from "../../shell/compile.js";
 import type { Hazard } from "../../shell/hazards.js";
+import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { findMismatch } from "../compare.js";
 import type { Rule } from "./rule.js";
 

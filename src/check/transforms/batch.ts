@@ -1,5 +1,5 @@
+import { changesTypes, type Habits, habitsOf } from "../../typescript/habits.js";
 import type { TransformJob } from "../scope.js";
-import { changesTypes, type Habits, habitsOf } from "./habits.js";
 import { toTypeScript } from "./typescript-type.js";
 
 export const BATCH_FILE = "/transforms.ts";

@@ -4,14 +4,14 @@ import { formatType } from "../../ir/format-type.js";
 import { type Span, spanWithin } from "../../ir/source.js";
 import { ANY, sizeOf, type Type } from "../../ir/types.js";
 import type { Step } from "../../ir/workflow.js";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
+import { speller, withProgram } from "../../typescript/compiler.js";
+import { isMistake, isUnknownName, reasonOf } from "../../typescript/looseness.js";
 import { checkOut } from "../out.js";
 import type { TransformJob } from "../scope.js";
 import { BATCH_FILE, type Entry, writeBatch } from "./batch.js";
-import { speller, withProgram } from "./compiler.js";
 import { adviceOnGlobal, hiddenGlobals, MAY_HIDE_GLOBALS } from "./globals.js";
 import { fromTypeScript, nonJsonIn } from "./inferred-type.js";
-import { isMistake, isUnknownName, reasonOf } from "./looseness.js";
 import { fileForSyntax, reportSyntax, syntaxProblem } from "./syntax.js";
 
 /** Checks all transforms of a workflow as one TypeScript program, and gives the results of those without `out`. */

@@ -13,7 +13,7 @@ import {
   type Type,
   union,
 } from "../../ir/types.js";
-import { changesTypes, type Habits } from "./habits.js";
+import { changesTypes, type Habits } from "../../typescript/habits.js";
 
 const KEYWORDS = new Map([
   [SyntaxKind.StringKeyword, STRING],

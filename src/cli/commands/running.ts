@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { alignColumns } from "../columns.js";
+import { alignColumns } from "../../support/columns.js";
 import { asksForHelp, print } from "../output.js";
 import type { RunCommandOptions } from "../run.js";
 import { type Declare, runtimeOption } from "./declare.js";

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { CompileOptions } from "../../compile.js";
+import type { CompileOptions } from "../../pipeline/compile.js";
 import type { AssembleOptions } from "../assemble.js";
 import type { TestOptions } from "../test.js";
 import { type Declare, runtimeOption } from "./declare.js";

@@ -3,7 +3,7 @@ import { INPUT_META } from "../../../runtime-lib/flow/input.js";
 import { flagOf, longFlagOf } from "../../../runtime-lib/script/flags.js";
 import { text } from "../../../runtime-lib/values.js";
 import type { InputSpec } from "../../../runtime-lib/workflow.js";
-import { fieldOf } from "../../check/members.js";
+import { fieldOf } from "../../ir/members.js";
 import { ANY, membersOf, type Type } from "../../ir/types.js";
 import { inputSpecs } from "../input-specs.js";
 import type { Subject } from "../target.js";

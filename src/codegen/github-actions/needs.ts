@@ -4,17 +4,14 @@ import { keysOf } from "../../builtins/keys.js";
 import { TOOLS } from "../../builtins/tools.js";
 import { clisOf } from "../../check/agents.js";
 import type { Analyses } from "../../check/analysis.js";
+import type { Calls } from "../../ir/authored.js";
 import type { Expression } from "../../ir/expressions.js";
-import type { Span } from "../../ir/source.js";
 import { allSteps, commandsOf, withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
 import type { Subject } from "../target.js";
 
 /** What a workflow can be seen to use, in whichever way it is written. */
-export interface Uses {
-  /** `chosenBy`: the input that names the CLI. */
-  agents: { cli: string; program?: string; model?: string; chosenBy?: string; span: Span }[];
-  commands: string[];
+export interface Uses extends Calls {
   tools: string[];
   /** The variables that the script takes from secrets. */
   secrets: string[];

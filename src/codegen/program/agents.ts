@@ -1,10 +1,10 @@
 import picomatch from "picomatch";
 import { AGENTS } from "../../builtins/agents.js";
+import { priceOf } from "../../builtins/prices.js";
 import { clisOf } from "../../check/agents.js";
 import type { AgentAction } from "../../ir/agent.js";
 import type { Policy } from "../../ir/workflow.js";
 import { answerFormatOf } from "../answer-format.js";
-import { priceOf } from "../prices.js";
 import { array, call, literal, object, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { emitPrompt, emitText } from "./expressions/texts.js";

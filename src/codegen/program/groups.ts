@@ -1,5 +1,5 @@
 // The code for steps that hold other steps.
-import { fieldOf } from "../../check/members.js";
+import { fieldOf } from "../../ir/members.js";
 import { ANY } from "../../ir/types.js";
 import type { Group, StepOf } from "../../ir/workflow.js";
 import { array, block, call, literal, object, objectUnlessEmpty, optionalLiteral } from "./code.js";

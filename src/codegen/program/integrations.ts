@@ -1,19 +1,21 @@
 // The code for what a runtime module, an MCP server or Composio supplies.
 import { keyOf } from "../../builtins/keys.js";
+import { priceOf } from "../../builtins/prices.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { TOOLS } from "../../builtins/tools.js";
-import { kindForModule, schemaForModule } from "../../frontends/runeflow/runtime-modules.js";
 import type { RuntimeModule } from "../../ir/extensions.js";
 import { allSteps, withCallees } from "../../ir/walk.js";
 import type { StepOf, Workflow } from "../../ir/workflow.js";
 import { answerFormatOf } from "../answer-format.js";
-import { priceOf } from "../prices.js";
 import { array, arrow, call, literal, longText, object, objectUnlessEmpty, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { emitPrompt } from "./expressions/texts.js";
 import { emitNeeded, emitOptional } from "./expressions/values.js";
 import { stepsByPath } from "./meta.js";
 import type { ProgramModule, RuntimeValue } from "./module.js";
+
+/** A runtime module knows the kinds of step by their names in Markdown. */
+const KINDS_FOR_MODULE: Record<string, string> = { shell: "cli", gate: "human_input", sequence: "loop" };
 
 function emitServer(module: ProgramModule, { mcpServers }: Workflow, name: string): string {
   const settings = mcpServers?.[name] ?? {};
@@ -56,7 +58,7 @@ export function emitModuleModel(emitter: Emitter, step: StepOf<"llm">): string {
     prompt: emitPrompt(emitter, step.prompt),
     input: emitOptional(emitter, step.input),
     docs: step.docs ? module.constant("docs", longText(step.docs)) : undefined,
-    schema: literal(schemaForModule(step.schema.json)),
+    schema: literal(provider.shorthand ?? step.schema.json),
     jsonSchema: literal(step.schema.json),
     price: optionalLiteral(priceOf(step.model)),
     format: module.constant(`${step.id} format`, literal(answerFormatOf(step)), module.useType("AnswerFormat")),
@@ -109,7 +111,7 @@ export function emitModule(module: ProgramModule, root: Workflow, runtime: Runti
     path,
     {
       id: step.id,
-      kind: kindForModule(step),
+      kind: KINDS_FOR_MODULE[step.kind] ?? step.kind,
       tool: step.kind === "tool" ? step.tool.text : undefined,
       command: step.kind === "shell" ? step.command.text.value : undefined,
       retry: step.retry,

@@ -1,5 +1,6 @@
 import { agentOf } from "../../builtins/agent-steps.js";
 import { keysOf } from "../../builtins/keys.js";
+import { priceOf } from "../../builtins/prices.js";
 import { TOOLS } from "../../builtins/tools.js";
 import type { Analyses } from "../../check/analysis.js";
 import { answerType } from "../../check/results.js";
@@ -12,7 +13,6 @@ import type { Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { packageVersion } from "../../package-root.js";
 import { inputSpecs } from "../input-specs.js";
 import { planOf } from "../plan.js";
-import { priceOf } from "../prices.js";
 import { isUnpriced } from "./agents.js";
 import { array, literal, longText, object, optionalLiteral } from "./code.js";
 import type { ProgramModule } from "./module.js";

@@ -1,7 +1,7 @@
 import type * as Runtime from "../../../runtime-lib/index.js";
 import type * as Integrations from "../../../runtime-lib/integrations.js";
+import { MODULE_NAME } from "../../bundling/runtime-modules.js";
 import type { ValidatorSource } from "../../check/ajv.js";
-import { MODULE_NAME } from "../../extensions/bundling.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import { type Type, widen } from "../../ir/types.js";
 import type { Hosting } from "../target.js";

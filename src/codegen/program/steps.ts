@@ -1,6 +1,7 @@
 // The statements for a step: its policy around its action, and the variables that take its outcome.
-import { itemOf } from "../../check/members.js";
+
 import type { Expression } from "../../ir/expressions.js";
+import { itemOf } from "../../ir/members.js";
 import { ANY, arrayOf } from "../../ir/types.js";
 import { failsByJump, heedsRejection, isTolerant, keepsResult, skipConditions } from "../../ir/walk.js";
 import type { FanOut, Step } from "../../ir/workflow.js";

@@ -2,6 +2,7 @@
 
 import * as builtInTools from "../../../runtime-lib/tools/index.js";
 import { agentOf } from "../../builtins/agent-steps.js";
+import { priceOf } from "../../builtins/prices.js";
 import { PROVIDERS } from "../../builtins/providers.js";
 import { signatureOf, TOOLS } from "../../builtins/tools.js";
 import { commandResult } from "../../check/results.js";
@@ -10,9 +11,8 @@ import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY, type Type } from "../../ir/types.js";
 import { allSteps, withCallees } from "../../ir/walk.js";
 import type { Group, Step, StepOf, Workflow } from "../../ir/workflow.js";
-import { unreachable } from "../../unreachable.js";
+import { unreachable } from "../../support/unreachable.js";
 import { answerFormatOf } from "../answer-format.js";
-import { priceOf } from "../prices.js";
 import { surelyFits } from "../surely-fits.js";
 import { emitAgent } from "./agents.js";
 import { call, literal, longText, object, objectUnlessEmpty, optionalLiteral } from "./code.js";

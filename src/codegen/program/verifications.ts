@@ -1,7 +1,7 @@
 import type { Expression } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import type { Verification } from "../../ir/workflow.js";
-import { unreachable } from "../../unreachable.js";
+import { unreachable } from "../../support/unreachable.js";
 import { call, literal, object, optionalLiteral } from "./code.js";
 import type { Emitter } from "./emitter.js";
 import { emitCondition } from "./expressions/operators.js";

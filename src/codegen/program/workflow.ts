@@ -1,5 +1,5 @@
 import type { Analysis } from "../../check/analysis.js";
-import { itemOf } from "../../check/members.js";
+import { itemOf } from "../../ir/members.js";
 import { ANY, typeOfValue } from "../../ir/types.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
 import { array, block, call, literal, object } from "./code.js";

@@ -1,30 +1,12 @@
 // A script around code that the author wrote, where others are around a program that wfc emitted.
 import type { BuildOptions, Plugin } from "esbuild";
+import { AUTHORED_CODE } from "../../bundling/options.js";
+import type { AuthoredProgram } from "../../ir/authored.js";
 import { inPackage } from "../../package-root.js";
-import type { Uses } from "../github-actions/needs.js";
 import { BANNER } from "../program/program.js";
 import type { TargetOptions } from "../target.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
-import { AUTHORED_CODE } from "./options.js";
-
-export interface AuthoredProgram {
-  /** A module that exports `run`. */
-  entry: string;
-  /** An expression of that module, which gives the script's `Controls`. */
-  controls: string;
-  /** The files behind the names that it, or the author's code, imports. No path gets into the script. */
-  modules: Record<string, string>;
-  /** Which of them is the index of the runtime. */
-  runtime: string;
-  /** Declares `Inputs` and `Outputs`. */
-  types: string;
-  /** What its code can be seen to call. */
-  uses: Pick<Uses, "agents" | "commands">;
-  /** The calls in its own file, each with its first argument if that is a plain text, and their list for a person. */
-  calls: { line: number; verb: string; subject?: string }[];
-  plan: string;
-}
 
 /** `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for. */
 const requiredByRuntime: Plugin = {

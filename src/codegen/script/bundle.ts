@@ -1,5 +1,6 @@
 import type { BuildOptions, Plugin } from "esbuild";
-import { resolving } from "../../extensions/bundling.js";
+import { COMMON } from "../../bundling/options.js";
+import { resolving } from "../../bundling/runtime-modules.js";
 import type { RuntimeModule } from "../../ir/extensions.js";
 import { inPackage } from "../../package-root.js";
 import { BANNER, RUNTIME_MODULE } from "../program/program.js";
@@ -8,7 +9,6 @@ import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
 import { withoutOptionalParts } from "./optional-parts.js";
-import { COMMON } from "./options.js";
 import { ownCopies } from "./own-copies.js";
 import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";

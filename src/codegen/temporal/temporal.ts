@@ -20,7 +20,7 @@ export const temporal: Target = {
 
   async files(subject, out) {
     if ("authored" in subject) throw new Error("A flow reached the Temporal target.");
-    const { generateProject } = await import("../generate.js");
+    const { generateProject } = await import("./project.js");
     return generateProject(subject.workflow, subject.analyses, out);
   },
 };

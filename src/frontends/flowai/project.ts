@@ -2,8 +2,8 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { readText } from "../../../runtime-lib/read-text.js";
-import { joinAcrossLinks } from "../../file-paths.js";
 import type { Name, Source, Span } from "../../ir/source.js";
+import { joinAcrossLinks } from "../../support/file-paths.js";
 import type { Loader } from "../loader.js";
 
 export const WORKFLOW_FILES = ["workflow.yaml", "workflow.yml"];

@@ -1,5 +1,5 @@
-import { millisecondsOf } from "../../duration.js";
 import type { Budget } from "../../ir/workflow.js";
+import { millisecondsOf } from "../../support/duration.js";
 import type { Dialect } from "./dialect.js";
 import { DECIMAL, RATE, SHORT_BUDGET_KEYS, WALLCLOCK } from "./keys.js";
 import type { StrictFields } from "./strict-fields.js";

@@ -1,6 +1,7 @@
 // Tells an editor about the places that name a step, a part of its output, an input or an agent.
-import { fieldNames, fieldOf, itemOf } from "../../check/members.js";
+
 import { declaredIn, type Meaning, type Mentions, stepNamed } from "../../diagnostics/mentions.js";
+import { fieldNames, fieldOf, itemOf } from "../../ir/members.js";
 import type { Schema } from "../../ir/schema.js";
 import type { Type } from "../../ir/types.js";
 import { mentionValues } from "../shared/mention-values.js";

@@ -4,7 +4,7 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type JsonSchema, type Schema, SUBSCHEMAS } from "../../ir/schema.js";
 import type { Span } from "../../ir/source.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
-import { LIMITS, LimitExceeded } from "../../limits.js";
+import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { withoutRepeats } from "../shared/fields.js";
 import { KEYWORDS, VALUE_KEYWORDS } from "../shared/json-schema.js";
 import { describeNode, type Mapping, type Node, type Pair, toJson } from "../shared/tree.js";

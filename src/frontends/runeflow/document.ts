@@ -1,7 +1,7 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../../ir/source.js";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import { Region } from "../shared/region.js";
 import { isComment, type Leaf, parseMarkdown, TAGS, tooDeepAt } from "./markdown.js";
 import { type Prose, readProse } from "./prose.js";

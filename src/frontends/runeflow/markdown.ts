@@ -3,7 +3,7 @@ import type { Nodes } from "mdast";
 import remarkFrontmatter from "remark-frontmatter";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import type { Stretch } from "./prose.js";
 
 export const TAGS = ["runeflow", "skill"];

@@ -1,7 +1,7 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import type { Name } from "../../ir/source.js";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import type { Placed } from "./file.js";
 
 export interface Nested {

@@ -2,8 +2,8 @@ import { nearest } from "../../../runtime-lib/nearest.js";
 import { listOf } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { words } from "../../diagnostics/mentions.js";
-import { millisecondsOf } from "../../duration.js";
 import type { Name, Span } from "../../ir/source.js";
+import { millisecondsOf } from "../../support/duration.js";
 import { definitionOf, type Keys, type KnownKeys, keyMeanings, namesOf } from "./keys.js";
 import { describeNode, isEmpty, type Node, type Pair, type Scalar } from "./tree.js";
 

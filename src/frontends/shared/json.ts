@@ -1,7 +1,7 @@
 import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../../ir/source.js";
-import { LIMITS, LimitExceeded } from "../../limits.js";
+import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { Region } from "./region.js";
 import type { Node, Scalar } from "./tree.js";
 import { asJsonScalar } from "./yaml.js";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { relativeAcrossLinks } from "../../file-paths.js";
 import type { Span } from "../../ir/source.js";
+import { relativeAcrossLinks } from "../../support/file-paths.js";
 import type { Conversion } from "../writer.js";
 
 /** The file that is included at `namedAt`, as a path from the output's folder. */

@@ -5,7 +5,7 @@ import { type JsonSchema, type Schema, SUBSCHEMAS } from "../../ir/schema.js";
 import type { Name, Span } from "../../ir/source.js";
 import { resolveReference, typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY } from "../../ir/types.js";
-import { LIMITS, LimitExceeded } from "../../limits.js";
+import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { Fields, withoutRepeats } from "./fields.js";
 import { contradictionIn, JSON_TYPES, KEYWORDS, VALUE_KEYWORDS } from "./json-schema.js";
 import { describeNode, type Mapping, type Node, type Pair, toJson } from "./tree.js";

@@ -12,7 +12,7 @@ import {
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
-import { LIMITS, LimitExceeded } from "../../limits.js";
+import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import type { Region } from "./region.js";
 import type { Node, Pair } from "./tree.js";
 

@@ -1,6 +1,6 @@
 import type { Failure, RunOptions } from "../../../runtime-lib/api.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
-import { LIMITS } from "../../limits.js";
+import { LIMITS } from "../../support/limits.js";
 import type { Outline } from "../outline.js";
 import { simulate } from "../simulation.js";
 import { Choices } from "./choices.js";

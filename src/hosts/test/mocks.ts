@@ -6,7 +6,7 @@ import { messageOf } from "../../../runtime-lib/errors.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
 import { conform, shapeValidator } from "../../../runtime-lib/validator.js";
 import { field, isRecord, text } from "../../../runtime-lib/values.js";
-import { fieldOf } from "../../check/members.js";
+import { fieldOf } from "../../ir/members.js";
 import { ANY } from "../../ir/types.js";
 import { nameOf, type Outline, type Place } from "../outline.js";
 import { shownCommand } from "../shown-command.js";

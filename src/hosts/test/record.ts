@@ -4,7 +4,7 @@ import type { Recorded, StepHistory } from "../../../runtime-lib/journal/history
 import type { FinishRecord } from "../../../runtime-lib/journal/records.js";
 import { readHistory } from "../../../runtime-lib/journal/runs.js";
 import { field, mapStrings } from "../../../runtime-lib/values.js";
-import { redactedPayloads } from "../../redacted-payloads.js";
+import { redactedPayloads } from "../../support/redacted-payloads.js";
 import type { Outline } from "../outline.js";
 import { onlyComputes } from "../simulation.js";
 import type { Section } from "./fixture.js";

@@ -1,7 +1,7 @@
 // The code that reads a step, a field or an item.
 import type { Access, Metadata } from "../../../check/analysis.js";
-import { fieldOf, hasPlainField } from "../../../check/members.js";
 import type { Expression, ExpressionOf } from "../../../ir/expressions.js";
+import { fieldOf, hasPlainField } from "../../../ir/members.js";
 import { ANY, type Type, without } from "../../../ir/types.js";
 import { call, literal, memberOf } from "../code.js";
 import type { Emitter } from "../emitter.js";

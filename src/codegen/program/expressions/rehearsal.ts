@@ -1,8 +1,8 @@
 // In a program for a dry run, code is wrapped so that a value which is not known yet stays so. Otherwise it is left alone.
 import type { Metadata } from "../../../check/analysis.js";
-import { itemOf } from "../../../check/members.js";
 import type { Expression } from "../../../ir/expressions.js";
 import { formatExpression } from "../../../ir/format-expression.js";
+import { itemOf } from "../../../ir/members.js";
 import { placeholderLabel } from "../../../ir/placeholder-label.js";
 import { ANY } from "../../../ir/types.js";
 import type { Step } from "../../../ir/workflow.js";

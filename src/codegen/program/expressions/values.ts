@@ -3,7 +3,7 @@ import { findMismatch } from "../../../check/compare.js";
 import type { Expression, ExpressionOf } from "../../../ir/expressions.js";
 import { formatExpression } from "../../../ir/format-expression.js";
 import { ANY, type Field, widen } from "../../../ir/types.js";
-import { unreachable } from "../../../unreachable.js";
+import { unreachable } from "../../../support/unreachable.js";
 import { array, call, literal, longText, object } from "../code.js";
 import type { Emitter } from "../emitter.js";
 import { factsOf, hasNull, type Loose } from "./facts.js";

@@ -1,5 +1,5 @@
 import { dirname, resolve, sep } from "node:path";
-import { relativeAcrossLinks } from "../../../file-paths.js";
+import { relativeAcrossLinks } from "../../../support/file-paths.js";
 import type { Conversion } from "../../writer.js";
 import { rootAround } from "../project.js";
 import { Plan } from "./plan.js";

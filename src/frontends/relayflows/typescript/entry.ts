@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import type { Price } from "../../../../runtime-lib/models/price.js";
 import { AGENTS } from "../../../builtins/agents.js";
-import type { AuthoredProgram } from "../../../codegen/generate.js";
 import { positionOf } from "../../../diagnostics/position.js";
+import type { AuthoredProgram } from "../../../ir/authored.js";
 import type { ModelChoice } from "../../../ir/workflow.js";
 import { packageVersion } from "../../../package-root.js";
 import { type Cli, resolveCli } from "../config.js";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, type Message, type Plugin } from "esbuild";
-import { AUTHORED_CODE } from "../../../codegen/script/options.js";
-import { importProblem, messagesOf, placeOf } from "../../../diagnostics/bundler-messages.js";
-import { isInside } from "../../../file-paths.js";
+import { AUTHORED_CODE } from "../../../bundling/options.js";
 import { type Source, startOf } from "../../../ir/source.js";
 import { inPackage } from "../../../package-root.js";
-import { realPath } from "../../../real-path.js";
+import { isInside } from "../../../support/file-paths.js";
+import { realPath } from "../../../support/real-path.js";
+import { importProblem, messagesOf, placeOf } from "../../shared/bundler-messages.js";
 import type { Findings } from "./findings.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 

@@ -1,6 +1,6 @@
 import { suggest } from "../../../diagnostics/define.js";
 import type { Name, Source } from "../../../ir/source.js";
-import { realPath } from "../../../real-path.js";
+import { realPath } from "../../../support/real-path.js";
 import type { Loader, Reader } from "../../loader.js";
 import { besideSource } from "../../sources.js";
 import { type Config, readConfig } from "../config.js";

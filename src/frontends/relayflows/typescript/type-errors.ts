@@ -1,5 +1,5 @@
 import type { Diagnostic } from "typescript/sync";
-import { reasonOf } from "../../../check/transforms/looseness.js";
+import { reasonOf } from "../../../typescript/looseness.js";
 import type { Findings } from "./findings.js";
 import type { FlowCode } from "./typescript.js";
 

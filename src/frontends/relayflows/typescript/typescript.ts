@@ -4,9 +4,9 @@ import { type Node, ScriptTarget, type SourceFile } from "typescript/ast";
 import { createFileSystemLayer } from "typescript/fs";
 import type { RawCompilerOptions } from "typescript/proto";
 import { API, ModuleKind, type Program } from "typescript/sync";
-import { compilerPath } from "../../../check/transforms/compiler.js";
-import { pathFrom } from "../../../diagnostics/bundler-messages.js";
 import type { Source, Span } from "../../../ir/source.js";
+import { compilerPath } from "../../../typescript/compiler.js";
+import { pathFrom } from "../../shared/bundler-messages.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 
 export interface CodeFile {

@@ -2,7 +2,7 @@
 
 import { dirname, isAbsolute, posix, resolve } from "node:path";
 import { editingMode } from "../../../builtins/agents.js";
-import { relativeAcrossLinks } from "../../../file-paths.js";
+import { relativeAcrossLinks } from "../../../support/file-paths.js";
 import { fixedText } from "../../shared/fixed-values.js";
 import { folderWith, resolveCli } from "../config.js";
 import { CONVERSATION_ID, FOLDER, SURFACE } from "../keys.js";

@@ -1,5 +1,5 @@
 import { nearest } from "../../../../runtime-lib/nearest.js";
-import { LIMITS } from "../../../limits.js";
+import { LIMITS } from "../../../support/limits.js";
 import { withoutRepeats } from "../../shared/fields.js";
 import type { Pair } from "../../shared/tree.js";
 import type { Placed } from "../file.js";

@@ -9,7 +9,7 @@ import {
   RUN_PROPERTIES,
 } from "../../../ir/expressions.js";
 import { type Name, type Span, spanning } from "../../../ir/source.js";
-import { LIMITS } from "../../../limits.js";
+import { LIMITS } from "../../../support/limits.js";
 import { Problem } from "./problem.js";
 
 const WORD = /[\p{L}_$][\p{L}\p{N}\p{M}_$-]*/uy;

@@ -1,6 +1,6 @@
 // The lists and mappings of a declaration's body. A YAML parser cannot find them, since `a ? "b" : c[0]` is no YAML.
 import type { Name } from "../../../ir/source.js";
-import { LIMITS } from "../../../limits.js";
+import { LIMITS } from "../../../support/limits.js";
 import type { Node, Pair } from "../../shared/tree.js";
 import type { Cursor } from "./cursor.js";
 import { Problem } from "./problem.js";

@@ -3,7 +3,7 @@ import type { Expression } from "../../../ir/expressions.js";
 import type { Schema } from "../../../ir/schema.js";
 import type { Name } from "../../../ir/source.js";
 import type { ModelChoice, Step } from "../../../ir/workflow.js";
-import { unreachable } from "../../../unreachable.js";
+import { unreachable } from "../../../support/unreachable.js";
 import type { Form } from "../steps/keys.js";
 import { writeAgent } from "./agent.js";
 import type { Keys, Value } from "./layout.js";

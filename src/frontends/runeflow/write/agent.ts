@@ -1,5 +1,5 @@
-import { spellDuration } from "../../../duration.js";
 import type { AgentAction } from "../../../ir/agent.js";
+import { spellDuration } from "../../../support/duration.js";
 import { DEFAULT_CLI, DEFAULT_PATIENCE_MS, DEFAULT_POLL_MS, usualPermissionMode } from "../steps/agent.js";
 import type { Keys } from "./layout.js";
 import { writeSchema } from "./schemas.js";

@@ -1,7 +1,7 @@
 // Spells an expression so that the parser reads the same one back, with no more parentheses than that takes.
 
 import type { Expression, ExpressionOf, Operator } from "../../../ir/expressions.js";
-import { unreachable } from "../../../unreachable.js";
+import { unreachable } from "../../../support/unreachable.js";
 
 /** Gives the path to write for a file that is built in. */
 export type Locate = (file: ExpressionOf<"file">) => string | undefined;

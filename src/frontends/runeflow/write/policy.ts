@@ -1,7 +1,7 @@
 // The keys that all kinds of step share.
 
-import { spellDuration } from "../../../duration.js";
 import type { Budget, Jump, Step } from "../../../ir/workflow.js";
+import { spellDuration } from "../../../support/duration.js";
 import { unlessEmpty } from "../../shared/unless-empty.js";
 import { DEFAULT_COMMAND_TIMEOUT_MS } from "../steps/step.js";
 import type { Keys } from "./layout.js";

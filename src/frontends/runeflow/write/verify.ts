@@ -1,5 +1,5 @@
 import type { Verification } from "../../../ir/workflow.js";
-import { unreachable } from "../../../unreachable.js";
+import { unreachable } from "../../../support/unreachable.js";
 import { unlessEmpty } from "../../shared/unless-empty.js";
 import type { Keys } from "./layout.js";
 import { writeSchema } from "./schemas.js";

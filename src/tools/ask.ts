@@ -4,15 +4,15 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import type { Inquiry } from "../../runtime-lib/extensions/discover.js";
 import type { ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";
+import { inRuntime, MODULE_NAME } from "../bundling/runtime-modules.js";
 import type { RuntimeModule } from "../ir/extensions.js";
-import { inRuntime, MODULE_NAME } from "./bundling.js";
 
 /** Gives the tools for each inquiry, or nothing once the reason has been told. */
 export async function ask(
   inquiries: Inquiry[],
   runtime: RuntimeModule | undefined,
 ): Promise<ToolEntry[][] | undefined> {
-  const { bundleScript } = await import("../codegen/generate.js");
+  const { bundleScript } = await import("../codegen/script/bundle.js");
   const program = [
     `import { discover } from ${JSON.stringify(inRuntime("extensions", "discover.js"))};`,
     `const load = ${runtime ? `() => import(${JSON.stringify(MODULE_NAME)})` : "undefined"};`,

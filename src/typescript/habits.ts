@@ -1,4 +1,4 @@
-import type { Type } from "../../ir/types.js";
+import type { Type } from "../ir/types.js";
 
 /**
  * What a transform does that JavaScript allows and TypeScript's inference does not follow.

@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
-import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "./codegen/targets.js";
+import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "../codegen/targets.js";
+import { realPath } from "../support/real-path.js";
+import { UsageError } from "../support/usage-error.js";
 import { type BuildFileOptions, buildFile } from "./compile.js";
-import { realPath } from "./real-path.js";
-import { UsageError } from "./usage-error.js";
 
 /** Builds for the output that a user has named, or the usual one, if it is one that may be written. Writes nothing. */
 export async function buildOutput(

@@ -1,12 +1,12 @@
 // `wfc import`: text → IR → text in another format.
 import { basename } from "node:path";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { positionOf } from "../diagnostics/position.js";
+import { commentsOf } from "../frontends/comments.js";
+import { adoptPlainSkill, fileOfSkill } from "../frontends/plain-skill.js";
+import { isDataFile } from "../frontends/read-any.js";
+import type { Conversion, Writer } from "../frontends/writer.js";
 import { type CompileOptions, checkFile } from "./compile.js";
-import type { Diagnostics } from "./diagnostics/diagnostics.js";
-import { positionOf } from "./diagnostics/position.js";
-import { commentsOf } from "./frontends/comments.js";
-import { isDataFile } from "./frontends/read-any.js";
-import { adoptPlainSkill, fileOfSkill } from "./frontends/runeflow/write/plain-skill.js";
-import type { Conversion, Writer } from "./frontends/writer.js";
 import { reportIdleKeys, reportToolSchemas } from "./left-behind.js";
 
 export interface Converted {

@@ -1,5 +1,5 @@
-import { Payloads } from "../runtime-lib/journal/payloads.js";
-import { type SecretReference, Secrets } from "../runtime-lib/secrets.js";
+import { Payloads } from "../../runtime-lib/journal/payloads.js";
+import { type SecretReference, Secrets } from "../../runtime-lib/secrets.js";
 
 class NamedSecrets extends Secrets {
   override reveal({ name }: SecretReference): string {

@@ -1,13 +1,12 @@
 // What every bundle with a runtime module in it has in common.
-import { STAND_INS } from "../frontends/runeflow/runtime-modules.js";
 import type { RuntimeModule } from "../ir/extensions.js";
 import { inPackage } from "../package-root.js";
 
 /** What a program imports the module as, so that no path gets into a script. */
 export const MODULE_NAME = "wfc-runtime-module";
 
-export const EXTENSIONS = ["wfc/extensions", ...STAND_INS.extensions];
-export const REGISTRY = ["wfc/registry", ...STAND_INS.registry];
+export const EXTENSIONS = ["wfc/extensions", "runeflow"];
+export const REGISTRY = ["wfc/registry", "runeflow-registry"];
 
 export const inRuntime = (...path: string[]): string => inPackage("dist", "runtime-lib", ...path);
 

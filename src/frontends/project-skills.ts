@@ -1,12 +1,12 @@
 // A project's skills: the workflows, of any format, in its skills folder.
 import { statSync } from "node:fs";
 import { relative } from "node:path";
-import { Diagnostics } from "./diagnostics/diagnostics.js";
-import { findWorkflows } from "./frontends/discover.js";
-import { Loader, type ReadFile } from "./frontends/loader.js";
-import { nameInPath, SKILLS_FOLDER } from "./frontends/places.js";
-import { isCodeFile } from "./frontends/read-any.js";
-import type { Workflow } from "./ir/workflow.js";
+import { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { Workflow } from "../ir/workflow.js";
+import { findWorkflows } from "./discover.js";
+import { Loader, type ReadFile } from "./loader.js";
+import { nameInPath, SKILLS_FOLDER } from "./places.js";
+import { isCodeFile } from "./read-any.js";
 
 export interface Skill {
   /** No other skill has it. */

@@ -1,12 +1,12 @@
 // What a conversion does not take along, though the result does all that the workflow did.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Diagnostics } from "./diagnostics/diagnostics.js";
-import { findRegistry, syncedFileOf } from "./extensions/entries.js";
-import type { Name } from "./ir/source.js";
-import { allSteps } from "./ir/walk.js";
-import type { Workflow } from "./ir/workflow.js";
-import { realPath } from "./real-path.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { findRegistry, syncedFileOf } from "../extensions/entries.js";
+import type { Name } from "../ir/source.js";
+import { allSteps } from "../ir/walk.js";
+import type { Workflow } from "../ir/workflow.js";
+import { realPath } from "../support/real-path.js";
 
 /** Each key is reported once. Called workflows stay where they are, with all their keys. */
 export function reportIdleKeys({ span: { source } }: Workflow, keys: Name[], diagnostics: Diagnostics): void {

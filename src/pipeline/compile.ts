@@ -1,18 +1,18 @@
 // The pipeline: text → IR → typed IR → files.
 
-import type { Analyses } from "./check/analysis.js";
-import { checkWorkflow } from "./check/check.js";
-import { checkBuildable } from "./codegen/buildable.js";
-import type { OutputFile } from "./codegen/generate.js";
-import type { Subject, TargetOptions } from "./codegen/target.js";
-import { DEFAULT_TARGET, TARGETS, type TargetName } from "./codegen/targets.js";
-import { Diagnostics } from "./diagnostics/diagnostics.js";
-import type { Mentions } from "./diagnostics/mentions.js";
-import { link } from "./extensions/link.js";
-import { Loader, type ReadFile } from "./frontends/loader.js";
-import { isCodeFile, readAny } from "./frontends/read-any.js";
-import { type Source, startOf } from "./ir/source.js";
-import type { Workflow } from "./ir/workflow.js";
+import type { Analyses } from "../check/analysis.js";
+import { checkWorkflow } from "../check/check.js";
+import { checkBuildable } from "../codegen/buildable.js";
+import type { OutputFile } from "../codegen/generate.js";
+import type { Subject, TargetOptions } from "../codegen/target.js";
+import { DEFAULT_TARGET, TARGETS, type TargetName } from "../codegen/targets.js";
+import { Diagnostics } from "../diagnostics/diagnostics.js";
+import type { Mentions } from "../diagnostics/mentions.js";
+import { link } from "../extensions/link.js";
+import { Loader, type ReadFile } from "../frontends/loader.js";
+import { isCodeFile, readAny, readCode } from "../frontends/read-any.js";
+import { type Source, startOf } from "../ir/source.js";
+import type { Workflow } from "../ir/workflow.js";
 
 export interface Checked {
   diagnostics: Diagnostics;
@@ -52,8 +52,7 @@ async function compileCode(
   { isBuilding = false } = {},
 ): Promise<Buildable> {
   const loader = new Loader(new Diagnostics(), readFile);
-  const { compileFlow } = await import("./frontends/relayflows/typescript/compile-flow.js");
-  const subject = await compileFlow(path, loader, isBuilding);
+  const subject = await readCode(path, loader, isBuilding);
   return {
     diagnostics: loader.diagnostics,
     sources: loader.files,

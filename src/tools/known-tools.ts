@@ -2,13 +2,13 @@
 import { dirname } from "node:path";
 import { DESCRIPTIONS } from "../builtins/tool-descriptions.js";
 import { TOOLS } from "../builtins/tools.js";
+import { ENVELOPE, shapeOf } from "../extensions/adapted.js";
+import { type Entries, entriesOfAnswer, mergedEntry, readRegistry, readSynced } from "../extensions/entries.js";
 import type { Loader } from "../frontends/loader.js";
 import type { Shape } from "../ir/extensions.js";
 import { allSteps } from "../ir/walk.js";
 import type { Workflow } from "../ir/workflow.js";
-import { ENVELOPE, shapeOf } from "./adapted.js";
 import { ask } from "./ask.js";
-import { type Entries, entriesOfAnswer, mergedEntry, readRegistry, readSynced } from "./entries.js";
 
 export interface KnownTool {
   name: string;
@@ -68,7 +68,7 @@ function builtIn(name: string): KnownTool {
 }
 
 async function toolsOfModule(path: string, workflow: Workflow | undefined, loader: Loader) {
-  const module = await (await import("./read-module.js")).readModule(path, loader);
+  const module = await (await import("../extensions/read-module.js")).readModule(path, loader);
   if (!module || loader.diagnostics.hasErrors) return undefined;
   const [found] = (await ask([{ module: { used: workflow ? toolNamesOf(workflow) : [] } }], module.runtime)) ?? [];
   return found && entriesOfAnswer(found);

@@ -1,7 +1,7 @@
 import { normalize } from "node:path";
+import { Diagnostics } from "../diagnostics/diagnostics.js";
+import { findWorkflows } from "../frontends/discover.js";
 import { type CompileOptions, checkFile } from "./compile.js";
-import { Diagnostics } from "./diagnostics/diagnostics.js";
-import { findWorkflows } from "./frontends/discover.js";
 
 /** Checks workflows, and those in folders. `count` is how many there were. */
 export async function checkAll(paths: string[], options?: CompileOptions) {

@@ -1,6 +1,6 @@
 import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { inPackage } from "./package-root.js";
+import { inPackage } from "../package-root.js";
 
 /**
  * Runs a command of wfc for one that lives long. In a process of its own, a run sees the user's modules as they are

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { OutputFile } from "./codegen/generate.js";
 import { realPath } from "./real-path.js";
 
-export interface FileToWrite extends OutputFile {
+export interface FileToWrite {
+  path: string;
+  text: string;
   /** Its permissions, if they are not the usual ones. */
   mode?: number;
 }

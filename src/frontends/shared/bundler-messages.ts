@@ -1,10 +1,10 @@
 // esbuild's complaints about an author's code, at their places. The build must have had `/` as its working folder.
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
-import { readSource } from "../frontends/sources.js";
-import { type Source, type Span, startOf } from "../ir/source.js";
-import { realPath } from "../real-path.js";
-import { Diagnostics } from "./diagnostics.js";
+import { Diagnostics } from "../../diagnostics/diagnostics.js";
+import { type Source, type Span, startOf } from "../../ir/source.js";
+import { realPath } from "../../support/real-path.js";
+import { readSource } from "../sources.js";
 
 /** An absolute path, as the user who named `source` would name it. */
 export const pathFrom = (source: Source, file: string): string =>

@@ -1,4 +1,4 @@
-import { ANY, type Field, INTEGER, membersOf, type Type, union } from "../ir/types.js";
+import { ANY, type Field, INTEGER, membersOf, type Type, union } from "./types.js";
 
 const isText = (type: Type) => type.kind === "string" || (type.kind === "literal" && typeof type.value === "string");
 

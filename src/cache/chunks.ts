@@ -1,9 +1,9 @@
 // Loads the built compiler. Node 20 has no compile cache of its own, and compiling is most of what a short command would cost.
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { compileWithCache } from "./cache/code.js";
-import { importModule } from "./import-module.js";
-import { inPackage } from "./package-root.js";
+import { inPackage } from "../package-root.js";
+import { importModule } from "../support/import-module.js";
+import { compileWithCache } from "./code.js";
 
 export const CHUNK_EXTENSION = ".chunk";
 /** What the build wraps each chunk in, in the order that `loadChunk` passes them. */

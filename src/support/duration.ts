@@ -1,4 +1,4 @@
-import { UNITS_MS } from "../runtime-lib/time.js";
+import { UNITS_MS } from "../../runtime-lib/time.js";
 
 /** Reads `500ms`, `30s`, `1.5m`, `2h` or `7d`. A bare number is milliseconds. */
 export function millisecondsOf(text: string): number | undefined {

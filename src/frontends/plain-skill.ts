@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { type Document, isMap, isSeq, parse, parseDocument } from "yaml";
-import type { Source } from "../../../ir/source.js";
-import { holdsWorkflow, isMistagged } from "../document.js";
-import { isComment, type Leaf, parseMarkdown, tooDeepAt } from "../markdown.js";
-import { guidanceMarkers } from "../prose.js";
+import type { Source } from "../ir/source.js";
+import { holdsWorkflow, isMistagged } from "./runeflow/document.js";
+import { isComment, type Leaf, parseMarkdown, tooDeepAt } from "./runeflow/markdown.js";
+import { guidanceMarkers } from "./runeflow/prose.js";
 
 const SKILL_FILE = "SKILL.md";
 const REQUEST = '  request: { type: string, default: "", description: What to use the skill for. }\n';

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Node } from "typescript/ast";
 import { createFileSystem } from "typescript/fs";
 import { API, type Checker, NodeBuilderFlags, type Program, type Type } from "typescript/sync";
-import { inPackage } from "../../package-root.js";
+import { inPackage } from "../package-root.js";
 import { LOOSE_LIBRARY } from "./looseness.js";
 
 /** Where the build puts the declarations of JavaScript's built-ins, in one file and without comments. */

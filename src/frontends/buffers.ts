@@ -1,7 +1,7 @@
-import type { ReadFile } from "../frontends/loader.js";
-import { readSource, sourceOf } from "../frontends/sources.js";
-import { LIMITS } from "../limits.js";
-import { realPath } from "../real-path.js";
+import { LIMITS } from "../support/limits.js";
+import { realPath } from "../support/real-path.js";
+import type { ReadFile } from "./loader.js";
+import { readSource, sourceOf } from "./sources.js";
 
 /** Reads the texts of `buffers`, which are by their paths, in place of those files. The last for a file counts. */
 export function readingFrom(buffers: Iterable<readonly [path: string, text: string]>): ReadFile {
