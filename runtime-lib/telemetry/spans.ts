@@ -8,18 +8,16 @@ import { decodeJournal } from "../journal/lines.js";
 import { type EndRecord, GROUP_KINDS, type SpendRecord } from "../journal/records.js";
 import { journalFile } from "../journal/runs.js";
 import { enclosingPaths, patternOf } from "../paths.js";
-import { field } from "../values.js";
+import { modelAttributes } from "./gen-ai.js";
 
 type Attributes = Record<string, string | number | undefined>;
 
 const KIND_INTERNAL = 1;
 const KIND_CLIENT = 3;
 const STATUS_ERROR = 2;
-const COST = "wfc.step.cost_usd";
 
-/** The GenAI conventions' names for kinds of step, and for those providers and agent CLIs that wfc spells otherwise. */
+/** The GenAI conventions' names for kinds of step. */
 const OPERATIONS: Attributes = { llm: "chat", agent: "invoke_agent", tool: "execute_tool" };
-const PROVIDERS = { google: "gcp.gemini", mistral: "mistral_ai", claude: "anthropic", codex: "openai" };
 
 export const encodeAttributes = (attributes: Attributes, { secrets }: OpenRun) =>
   Object.entries(attributes)
@@ -30,7 +28,7 @@ export const encodeAttributes = (attributes: Attributes, { secrets }: OpenRun) =
       value:
         typeof value === "string"
           ? { stringValue: secrets.redact(value) }
-          : key === COST
+          : key.endsWith("_usd")
             ? { doubleValue: value }
             : { intValue: `${value}` },
     }));
@@ -65,25 +63,15 @@ export function spansOf(runId: string, run: OpenRun): object[] {
   function stepAttributes({ start, finish }: StepHistory): Attributes {
     const { path, kind, attempt } = start;
     const operation = OPERATIONS[kind];
-    const inputs = operation && kind !== "tool" && journal.unpack(start.inputs);
-    const cli = field(inputs, "cli");
     const own = charges.get(path) ?? [];
     charges.delete(path);
-    const total = (key: "input_tokens" | "output_tokens" | "usd") =>
-      own[0]?.[key] === undefined ? undefined : own.reduce((sum, charge) => sum + (charge[key] ?? 0), 0);
-    const provider = own[0]?.provider;
     return {
       "wfc.step.path": path,
       "wfc.step.kind": kind,
       "wfc.step.status": finish?.status,
       "wfc.step.attempts": attempt,
-      [COST]: total("usd"),
       "gen_ai.operation.name": operation,
-      "gen_ai.provider.name": field(PROVIDERS, provider ?? cli) ?? provider,
-      "gen_ai.agent.name": cli,
-      "gen_ai.request.model": field(inputs, "model"),
-      "gen_ai.usage.input_tokens": total("input_tokens"),
-      "gen_ai.usage.output_tokens": total("output_tokens"),
+      ...(operation && kind !== "tool" && modelAttributes(journal.unpack(start.inputs), own)),
     };
   }
 

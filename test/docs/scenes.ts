@@ -9,7 +9,7 @@ import { textOf } from "./pages.js";
 export const PASSED_OVER = [
   // These need a registry, GitHub or a Temporal server. See test/real and test/github-actions.
   /^npm (ci|install|pack)\b/,
-  /^gh workflow run /,
+  /^gh workflow run |\| gh secret set /,
   /^temporal /,
   /^node greet\/(worker|client)\.mjs/,
   // These work on the checkout itself. See .ci/run and test/bench.test.ts.

@@ -11,6 +11,7 @@ const NEEDED_FOR: Record<string, RegExp> = {
   "engine/run-group": /\b(call|each|group|parallel)\b/,
   "engine/step-files": /\brun\.(file|resultFile)\b/,
   "stored-settings": /\b(keys|secrets|variables):/,
+  "telemetry/gen-ai": /\b(llm|agent)\b/,
 };
 
 /** Puts functions that do nothing in the place of those that `program` has no use for. */
