@@ -77,5 +77,5 @@ export const AUTHORING_ROWS: Row[] = [
   plain("$schema", "schema", "flowai"),
   plain("file.read", "tools", "list"),
   plain("content", "tools", "inspect", "file.read"),
-  plain("Commands:", "--help"),
+  plain("Compile:", "--help"),
 ];

@@ -8,7 +8,9 @@ import { History } from "./history.js";
 import { decodeJournal, decodeLine } from "./lines.js";
 
 export const DEFAULT_RUNS_FOLDER = ".wfc/runs";
-const RUN_ID = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+=:-]{0,99}$/u;
+/** Not a literal: V8 would work out its Unicode classes while it reads the script, and most runs are given no ID. */
+const RUN_ID = String.raw`^[\p{L}\p{N}_][\p{L}\p{N}_.@+=:-]{0,99}$`;
+const isRunId = (id: string) => new RegExp(RUN_ID, "u").test(id);
 /** Larger inputs are stored beside the journal, so its first line always fits in this. */
 const HEADER_BYTES = 64 * 1024;
 
@@ -19,7 +21,7 @@ export const journalFile = (runFolder: string) => join(runFolder, JOURNAL_NAME);
 export function locateRun(workflow: string, { resume, runId, runsDir = DEFAULT_RUNS_FOLDER }: RunOptions) {
   if (resume === undefined) {
     const id = runId ?? newRunId();
-    return { id, folder: runFolder(runsDir, id) };
+    return { id, folder: runId === undefined ? resolve(runsDir, id) : runFolder(runsDir, id) };
   }
   if (runId !== undefined && resume !== true && resume !== runId) {
     throw new Refusal("--resume and --run-id name different runs.");
@@ -37,7 +39,7 @@ export function randomWord(): string {
 }
 
 function runFolder(runsFolder: string, id: string): string {
-  if (RUN_ID.test(id)) return resolve(runsFolder, id);
+  if (isRunId(id)) return resolve(runsFolder, id);
   throw new Refusal(`${JSON.stringify(id)} cannot be a run ID. Use up to 100 letters, digits, "_", "-" and ".".`);
 }
 
@@ -50,7 +52,7 @@ export function existingRunFolder(runsFolder: string, id: string): string {
 export function runIds(runsFolder: string): string[] {
   // The slash makes a file in the folder's place count as no folder.
   if (!existsSync(`${runsFolder}/`)) return [];
-  return readdirSync(runsFolder).filter((id) => RUN_ID.test(id) && existsSync(journalFile(join(runsFolder, id))));
+  return readdirSync(runsFolder).filter((id) => isRunId(id) && existsSync(journalFile(join(runsFolder, id))));
 }
 
 /** Reads a run without taking it. */

@@ -53,7 +53,7 @@ export const SHORT_FLAGS: Record<string, FlagName> = {
 export function flagOf(input: string, { promptIsInput }: Pick<Meta, "promptIsInput">): string | undefined {
   const flag = input.replaceAll("_", "-");
   const isTaken = Object.hasOwn(FLAGS, flag) && !(promptIsInput && flag === "prompt");
-  return isTaken || !/^[\p{L}\p{N}][^\s=]*$/u.test(flag) ? undefined : flag;
+  return isTaken || !/^[A-Za-z\d\xaa-\uffff][^\s=]*$/.test(flag) ? undefined : flag;
 }
 
 /** The flag of an input that cannot have a plain one. */

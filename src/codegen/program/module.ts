@@ -44,6 +44,13 @@ export class ProgramModule {
     return this.isForPeople ? arrow("", result) : `(function () { return ${result}; })`;
   }
 
+  /** The same for an `async` function with a block. */
+  body(parameters: string, statements: string): string {
+    return this.isForPeople
+      ? `async (${parameters}) => ${statements}`
+      : `(async function (${parameters}) ${statements})`;
+  }
+
   use(name: RuntimeValue): string {
     return this.import(name, false);
   }

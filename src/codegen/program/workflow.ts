@@ -66,5 +66,5 @@ export function emitBody(emitter: Emitter): string {
     cleanups.length > 0
       ? [`return ${call(module.use("withCleanup"), "run", `async () => ${block(main)}`, array(endings))};`]
       : main;
-  return `async (run, inputs) => ${block(declarations(emitter, undefined).concat(body))}`;
+  return module.body("run, inputs", block(declarations(emitter, undefined).concat(body)));
 }

@@ -37,6 +37,8 @@ export const slimSdks: Plugin = {
       if (name === "ai") return { contents: withoutGateway(code) };
       return { contents: name.endsWith("provider-utils") ? PLAIN_HEADERS + code : code };
     });
+    // zod takes English by itself, so its other 60 languages need not even be read.
+    bundler.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
     bundler.onResolve({ filter: /^wfc:no-gateway$/ }, ({ path }) => ({ path, namespace: "no-gateway" }));
     bundler.onLoad({ filter: /./, namespace: "no-gateway" }, () => ({ contents: NO_GATEWAY }));
   },
