@@ -46,9 +46,10 @@ export async function generate(
     ];
   }
   const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE, { hosting });
+  const validators = compileValidators(program.validators);
   const script = {
     path: out,
-    text: await bundleScript(program.typescript, compileValidators(program.validators), { hosting }, workflow.runtime),
+    text: await bundleScript(program.typescript, { validators, hosting, runtime: workflow.runtime, isEmitted: true }),
   };
   return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
 }

@@ -18,7 +18,7 @@ export async function ask(
     `const load = ${runtime ? `() => import(${JSON.stringify(MODULE_NAME)})` : "undefined"};`,
     `export const run = discover(JSON.parse(${JSON.stringify(JSON.stringify(inquiries))}), load);`,
   ];
-  const script = await bundleScript(program.join("\n"), "", {}, runtime);
+  const script = await bundleScript(program.join("\n"), { runtime });
   // The author's code gets a process of its own, as it would in a script.
   const child = spawn(process.execPath, ["--input-type=module"], { stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.end(script);

@@ -72,6 +72,16 @@ test("sync types the arguments, and a toolkit that is not listed is an error", a
   expect(exits(1, await project.wfc("check", "skill.md")).stderr).toContain("Add `linear` to the `toolkits`");
 });
 
+test("sync finds its variables in .env, as a run does", async () => {
+  const project = new Project({ "skill.md": skill(SETTINGS, BRANCHES) });
+  const requests = await serveComposio(project, [200, {}]);
+  delete project.env.COMPOSIO_API_KEY;
+  delete project.env.COMPOSIO_USER_ID;
+  project.write(".env", `COMPOSIO_API_KEY=${KEY}\nCOMPOSIO_USER_ID=ada\n`);
+  exits(0, await project.wfc("tools", "sync", "skill.md"));
+  expect(requests).toMatchObject([{ key: KEY }]);
+});
+
 test("the plugin calls the API, or a client of the module's own", async () => {
   const project = new Project({
     "skill.md": skill("", BRANCHES),

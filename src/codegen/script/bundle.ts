@@ -42,11 +42,16 @@ function aroundModule(runtime: RuntimeModule): BuildOptions {
   return { ...AROUND_AUTHORED_CODE, ...resolving(runtime), banner: { js: `${banner.js}\n${OWN_PATH}` } };
 }
 
+interface ScriptOptions extends Pick<TargetOptions, "hosting"> {
+  validators?: string;
+  runtime?: RuntimeModule;
+  /** The program was emitted for a workflow, so its text shows all that it asks of the engine. */
+  isEmitted?: boolean;
+}
+
 export async function bundleScript(
   program: string,
-  validators: string,
-  { hosting }: TargetOptions = {},
-  runtime?: RuntimeModule,
+  { validators = "", hosting, runtime, isEmitted }: ScriptOptions,
 ): Promise<string> {
   const root = inPackage();
   const validatorsModule: Plugin = {
@@ -70,7 +75,7 @@ export async function bundleScript(
     plugins: [
       validatorsModule,
       narrowIndex(program, RUNTIME_MODULE, index),
-      ...(runtime ? [] : [withoutOptionalParts(program)]),
+      ...(isEmitted && !runtime ? [withoutOptionalParts(program)] : []),
       ...(runtime?.importsSdks ? [] : [ownCopies, slimSdks, slimMcp]),
       ...(form.plugins ?? []),
     ],
