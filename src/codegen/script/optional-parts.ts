@@ -2,11 +2,17 @@
 import { readFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
 
-/** By module: what a program must spell for the engine to have a use for it. The same words in a prompt only keep it in. */
+/**
+ * By module: what a program must spell for the engine to have a use for it. The same words in a prompt only keep it in.
+ * Each word is a function that the program imports, a method of `run` that it calls, or a key of its `meta` or of a
+ * step's options. So a host may take such keys away, but must add none.
+ */
 const NEEDED_FOR: Record<string, RegExp> = {
+  // Only models and agents spend, so `--budget` has nothing to hold back without them.
   "engine/budget": /\b(llm|agent|budget)\b/,
   "engine/checks": /\bverify:/,
-  "engine/gate-answers": /\b(gates?|agent)\b/,
+  // An agent's questions go through programs of the author's, and an interrupted step's answer through `answer-rules`.
+  "engine/gate-answers": /\bgates?\b/,
   "engine/prices": /\bunpricedModels\b/,
   "engine/run-group": /\b(call|each|group|parallel)\b/,
   "engine/step-files": /\brun\.(file|resultFile)\b/,
@@ -14,7 +20,7 @@ const NEEDED_FOR: Record<string, RegExp> = {
   "telemetry/gen-ai": /\b(llm|agent)\b/,
 };
 
-/** Puts functions that do nothing in the place of those that `program` has no use for. */
+/** Puts functions that do nothing in the place of those that an emitted `program` has no use for. */
 export function withoutOptionalParts(program: string): Plugin {
   const unneeded = Object.keys(NEEDED_FOR).filter((name) => !NEEDED_FOR[name]?.test(program));
   return {
