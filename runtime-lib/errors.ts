@@ -32,6 +32,11 @@ export function verificationError(message: string, output?: unknown): StepError 
   return new StepError({ name: "VerificationError", message, reason: "verification_failed" }, { output });
 }
 
+/** Fails the attempt that produced `output`, if its checks have missed anything. */
+export function assertNoMisses(misses: string[], output: unknown): void {
+  if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, output);
+}
+
 /** An error in the step's own arguments, which no retry can mend. */
 export function argumentError(message: string): StepError {
   return new StepError({ name: "ArgumentError", message, reason: "worker_error", permanent: true });

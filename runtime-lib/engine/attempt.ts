@@ -1,4 +1,4 @@
-import { listMisses, verificationError } from "../errors.js";
+import { assertNoMisses } from "../errors.js";
 import type { Usage } from "../journal/records.js";
 import type { Family } from "../processes/kill.js";
 import type { ProcessId } from "../processes/table.js";
@@ -120,8 +120,7 @@ export class OpenAttempt<T> implements Attempt {
       this.remember("before", true);
     }
     const product = await work();
-    const misses = verify && !product.isVerified ? await this.missesOf(product) : [];
-    if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
+    if (verify && !product.isVerified) assertNoMisses(await this.missesOf(product), product.value);
     if (!product.isAccepted) await this.accept();
     return product.value;
   }

@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import type { RunResult } from "../api.js";
 import type { OpenRun } from "../engine/session.js";
 import type { History } from "../journal/history.js";
-import { formatDuration, formatUsage } from "../progress/format.js";
+import { formatChoices, formatDuration, formatUsage } from "../progress/format.js";
 import { mapStrings, text } from "../values.js";
 import { annotate } from "./log.js";
 
@@ -18,7 +18,7 @@ export function reportToJob(result: RunResult<unknown>, { journal: { history }, 
   const outputs = mapStrings(result.outputs, secrets.redact);
   const news = waiting.map(({ path, prompt, choices }): [string, string] => [
     `${path} waits`,
-    prompt + (choices?.length ? ` [${choices.join(" / ")}]` : ""),
+    prompt + formatChoices(choices),
   ]);
   if (error) news.push([`${error.step ?? "The workflow"} failed`, `${error.message}\n${error.cause ?? ""}`.trim()]);
   for (const [title, message] of news) annotate(error ? "error" : "notice", title, message);

@@ -20,6 +20,9 @@ export function formatUsage({ input_tokens, output_tokens, usd }: Usage): string
   return [`${tokens} tokens`, ...(usd === undefined ? [] : [formatDollars(usd)])];
 }
 
+/** What follows a question's prompt. */
+export const formatChoices = (choices?: readonly string[]) => (choices?.length ? ` [${choices.join(" / ")}]` : "");
+
 export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Text from steps may hold escape sequences, which must not reach the terminal as such. */

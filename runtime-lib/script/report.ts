@@ -1,5 +1,5 @@
 import type { Question, RunResult } from "../api.js";
-import { indent, printable } from "../progress/format.js";
+import { formatChoices, indent, printable } from "../progress/format.js";
 import { shellQuote } from "../shell-quote.js";
 
 /** What a person needs to know about a run that did not succeed. `resume` is the command that continues it. */
@@ -15,7 +15,7 @@ export function explainEnding(
     if (error.data !== undefined) lines.push(indent(JSON.stringify(error.data)));
   }
   for (const { path, prompt, choices } of waiting) {
-    lines.push(`${path} asks:`, indent(prompt.trim() + (choices?.length ? ` [${choices.join(" / ")}]` : "")));
+    lines.push(`${path} asks:`, indent(prompt.trim() + formatChoices(choices)));
   }
   lines.push("Continue with:", indent(withAnswers(resume, waiting)));
   return printable(lines.join("\n"));

@@ -1,5 +1,5 @@
 import type { Task } from "../engine/action.js";
-import { listMisses, StepError, verificationError } from "../errors.js";
+import { assertNoMisses, StepError } from "../errors.js";
 import { type Tool, tool } from "../steps/tool.js";
 import type { Validator } from "../validator.js";
 import { inDoubt } from "./trouble.js";
@@ -24,8 +24,7 @@ export function serviceCall<Output, Input>(
       try {
         const product = await task.perform(attempt);
         isWritten = true;
-        const misses = await attempt.missesOf(product);
-        if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
+        assertNoMisses(await attempt.missesOf(product), product.value);
         await attempt.accept();
         return { ...product, isVerified: true, isAccepted: true };
       } catch (error) {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Attempt, Task } from "../engine/action.js";
-import { argumentError, Halt, listMisses, verificationError } from "../errors.js";
+import { argumentError, assertNoMisses, Halt } from "../errors.js";
 import { type Claim, takeTurn } from "./turns.js";
 import { Watch } from "./watch.js";
 import { Workspace } from "./workspace.js";
@@ -54,8 +54,7 @@ export function resetting<T>(task: Task<T>): Task<T> {
     perform: (attempt) =>
       watching(attempt, { cwd: task.place?.cwd, reset: true }, async () => {
         const product = await task.perform(attempt);
-        const misses = await attempt.missesOf(product);
-        if (misses.length > 0) throw verificationError(`Verification failed:\n${listMisses(misses)}`, product.value);
+        assertNoMisses(await attempt.missesOf(product), product.value);
         return { ...product, isVerified: true };
       }),
   };

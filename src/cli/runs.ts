@@ -6,7 +6,7 @@ import { type History, isUnsettled } from "../../runtime-lib/journal/history.js"
 import { isLocked, lockRun } from "../../runtime-lib/journal/lock.js";
 import type { Usage } from "../../runtime-lib/journal/records.js";
 import { journalFile, randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
-import { formatUsage, plural, printable } from "../../runtime-lib/progress/format.js";
+import { formatChoices, formatUsage, plural, printable } from "../../runtime-lib/progress/format.js";
 import type { RunState } from "../inspect/status.js";
 import { alignColumns } from "../support/columns.js";
 import { millisecondsOf } from "../support/duration.js";
@@ -86,10 +86,7 @@ function table(runs: RunSummary[]): string {
   const header = ["RUN", "WORKFLOW", "STATUS", "STARTED (UTC)", "SPENT"];
   const [head, ...lines] = alignColumns([header, ...runs.map(cells)]);
   const notes = ({ waiting, detail }: RunSummary) => [
-    ...waiting.map(
-      ({ path, prompt, choices }) =>
-        `  waits for ${path}: ${firstLine(prompt)}${choices ? ` [${choices.join(" / ")}]` : ""}`,
-    ),
+    ...waiting.map(({ path, prompt, choices }) => `  waits for ${path}: ${firstLine(prompt)}${formatChoices(choices)}`),
     ...(detail ? [`  at ${detail}`] : []),
   ];
   return [head, ...runs.flatMap((run, index) => [lines[index], ...notes(run)])].join("\n");
