@@ -49,3 +49,16 @@ export async function withDeadline<T>(
     parent.removeEventListener("abort", follow);
   }
 }
+
+/** Stops waiting when `signal` aborts, whether or not `work` heeds it. */
+export function untilAborted<T>(signal: AbortSignal, work: () => T | Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const stop = () => reject(signal.reason);
+    signal.addEventListener("abort", stop);
+    Promise.resolve()
+      .then(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", stop));
+  });
+}

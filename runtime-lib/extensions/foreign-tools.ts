@@ -52,16 +52,3 @@ const DEFAULT_TIMEOUT_MS = 30 * 60_000;
 
 export const withinTime = <T>({ signal, timeoutMs }: Caller, work: (deadline: Deadline) => Promise<T>): Promise<T> =>
   withDeadline(signal, timeoutMs ? undefined : DEFAULT_TIMEOUT_MS, work);
-
-/** Stops waiting when `signal` aborts, whether or not `work` heeds it. */
-export function untilAborted<T>(signal: AbortSignal, work: () => T | Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const stop = () => reject(signal.reason);
-    signal.addEventListener("abort", stop);
-    Promise.resolve()
-      .then(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", stop));
-  });
-}

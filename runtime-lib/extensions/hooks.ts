@@ -1,8 +1,8 @@
+import { untilAborted } from "../engine/deadline.js";
 import type { Outcome } from "../engine/outcome.js";
 import type { Step } from "../engine/step.js";
 import { ABORTED, messageOf, StepError } from "../errors.js";
 import type { RunContext } from "./context.js";
-import { untilAborted } from "./foreign-tools.js";
 import type { Hooks, StepInfo } from "./types.js";
 
 /** Calls a module's hooks for the steps of one run. */

@@ -1,5 +1,6 @@
 // A runtime module's part in a run. It is evaluated before the first step, and not for `--help`, a test or a dry run.
 import { rmSync } from "node:fs";
+import { untilAborted } from "../engine/deadline.js";
 import type { Facility } from "../engine/facility.js";
 import type { Environment } from "../environment.js";
 import { messageOf, Refusal, StepError } from "../errors.js";
@@ -9,7 +10,6 @@ import { RunContext, type WorkflowInfo } from "./context.js";
 import { type BuiltInProviders, TRAITS } from "./current-call.js";
 import { DEFAULT_LLMS } from "./default-runtime.js";
 import { serving } from "./families.js";
-import { untilAborted } from "./foreign-tools.js";
 import { HookCaller } from "./hooks.js";
 import { type LoadedModule, loadModule } from "./load.js";
 import { missingVariable } from "./variables.js";

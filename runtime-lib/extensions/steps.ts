@@ -1,5 +1,6 @@
 // The tool and model steps that a runtime module serves.
 import type { Attempt, Task } from "../engine/action.js";
+import { untilAborted } from "../engine/deadline.js";
 import { messageOf, StepError, verificationError } from "../errors.js";
 import type { AnswerFormat } from "../models/model.js";
 import { costOf, type Price } from "../models/price.js";
@@ -9,7 +10,7 @@ import { field, type Untyped } from "../values.js";
 import { type CurrentCall, calls, TRAITS } from "./current-call.js";
 import { DEFAULT_LLMS } from "./default-runtime.js";
 import { serving } from "./families.js";
-import { effectOf, type ToolUse, untilAborted } from "./foreign-tools.js";
+import { effectOf, type ToolUse } from "./foreign-tools.js";
 import { hasModule, moduleOf } from "./module.js";
 import type { ModelHandler, ModelRequest, ToolContext } from "./types.js";
 

@@ -1,8 +1,9 @@
 // A run has one connection to each server, from the first call to its end.
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import { untilAborted } from "../engine/deadline.js";
 import type { Facility } from "../engine/facility.js";
 import type { Environment } from "../environment.js";
-import { type Caller, untilAborted } from "../extensions/foreign-tools.js";
+import type { Caller } from "../extensions/foreign-tools.js";
 import { killFamily } from "../processes/kill.js";
 import type { McpClient } from "./client.js";
 import { connectionError } from "./errors.js";
