@@ -35,8 +35,13 @@ export async function discover(inquiries: Inquiry[], load: () => Promise<unknown
     process.on(signal, () => controller.abort(new Error("Stopped.")));
   const say = (line: string) => writeLine(STDERR, environment.secrets.redact(line));
   const caller: Caller = {
-    ...{ environment, signal: controller.signal, timeoutMs: undefined, family: { mark: randomWord(), leaders: [] } },
-    ...{ adopt() {}, log() {}, notice: say },
+    environment,
+    signal: controller.signal,
+    timeoutMs: undefined,
+    family: { mark: randomWord(), leaders: [] },
+    adopt() {},
+    log() {},
+    notice: say,
   };
   let exitCode = 0;
   try {

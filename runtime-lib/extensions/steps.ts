@@ -87,7 +87,9 @@ export function moduleModel<T>(call: ModuleModelCall): Task<T> {
       const handler: ModelHandler = llms.get(provider) ?? field(DEFAULT_LLMS, provider);
       const copies = structuredClone({ llm, input: input ?? {}, schema: call.schema, jsonSchema: call.jsonSchema });
       const request = {
-        ...{ ...copies, prompt, docs },
+        ...copies,
+        prompt,
+        docs,
         feedback: attempt.feedback?.reason === "verification_failed" ? attempt.feedback.message : undefined,
         context: { docs, metadata: { ...context.workflow.metadata } },
         reportUsage: usageReporter(attempt, provider, price),

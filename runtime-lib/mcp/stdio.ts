@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import type { Caller } from "../extensions/foreign-tools.js";
+import { parseJson } from "../parse-json.js";
 import { killFamily, markVariable } from "../processes/kill.js";
 import { readLines, startError } from "../processes/spawn.js";
 import { identify } from "../processes/table.js";
@@ -92,10 +93,6 @@ function endOf(child: ChildProcessWithoutNullStreams): Promise<void> {
 
 /** Some servers print a greeting, or their log, between the messages. The SDK checks the rest of a message. */
 function messageIn(line: string): JSONRPCMessage | undefined {
-  try {
-    const message: unknown = JSON.parse(line);
-    return isRecord(message) && "jsonrpc" in message ? (message as JSONRPCMessage) : undefined;
-  } catch {
-    return undefined;
-  }
+  const message = parseJson(line);
+  return isRecord(message) && "jsonrpc" in message ? (message as JSONRPCMessage) : undefined;
 }

@@ -16,16 +16,18 @@ import { type Connected, withServer } from "./connections.js";
 import { callError, httpStatusOf } from "./errors.js";
 import type { McpServer } from "./server.js";
 
+const fullNameOf = (server: McpServer, name: string, prefix = "mcp") => `${prefix}.${server.name}.${name}`;
+
 export function mcpTool(server: McpServer, name: string, use: ToolUse = {}): Tool<Untyped> {
   return {
-    name: `mcp.${server.name}.${name}`,
+    name: fullNameOf(server, name),
     effect: effectOf(use),
     run: (input, attempt) => callMcpTool(server, name, input, attempt, use),
   };
 }
 
 export function callMcpTool(server: McpServer, name: string, input: unknown, caller: Caller, use: ToolUse) {
-  const fullName = `mcp.${server.name}.${name}`;
+  const fullName = fullNameOf(server, name);
   const call = (signal: AbortSignal, mayRenew: boolean): Promise<unknown> =>
     withServer(server, caller, signal, async (connected) => {
       const { link, client } = connected;
@@ -65,11 +67,14 @@ export function resultOf(name: string, result: unknown, wants: ToolUse["wants"])
   throw toolError(`${name} failed: ${said.trim() || text(structured) || "it gave no reason"}`);
 }
 
-export function listMcpTools(server: McpServer, caller: Caller, prefix = "mcp"): Promise<ToolEntry[]> {
+export function listMcpTools(server: McpServer, caller: Caller, prefix?: string): Promise<ToolEntry[]> {
   return withServer(server, caller, caller.signal, async ({ tools }) =>
     Array.from(tools.values(), ({ name, description, inputSchema, outputSchema, annotations }) => ({
-      name: `${prefix}.${server.name}.${name}`,
-      ...{ description, inputSchema, outputSchema, annotations },
+      name: fullNameOf(server, name, prefix),
+      description,
+      inputSchema,
+      outputSchema,
+      annotations,
     })),
   );
 }

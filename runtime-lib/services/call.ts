@@ -94,7 +94,7 @@ export class Call {
     return withDeadline(parent, timeoutMs ? undefined : DEFAULT_TIMEOUT_MS, async ({ signal }) => {
       const options = { method, headers: { "user-agent": "wfc", ...headers, ...length }, signal };
       try {
-        return await replyOf(url, ...(await exchange(url, options, body, (sent) => sent.once("socket", onSocket))));
+        return replyOf(url, ...(await exchange(url, options, body, (sent) => sent.once("socket", onSocket))));
       } catch (error) {
         signal.throwIfAborted();
         // A method or a header that HTTP cannot carry.

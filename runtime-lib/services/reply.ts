@@ -13,15 +13,15 @@ export interface Reply {
   json: unknown;
 }
 
-export async function replyOf(url: URL, message: IncomingMessage, bytes: Buffer): Promise<Reply> {
+export function replyOf(url: URL, message: IncomingMessage, bytes: Buffer): Reply {
   const fields = Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
   const headers: Reply["headers"] = Object.fromEntries(fields);
-  const text = decode(await decompress(bytes, headers["content-encoding"]), headers["content-type"]);
+  const text = decode(decompress(bytes, headers["content-encoding"]), headers["content-type"]);
   return { url, status: message.statusCode ?? 0, headers, text, json: parseExactJson(text ?? "") };
 }
 
 /** No request asks for compression, but some servers, such as object stores, send it anyway. */
-async function decompress(bytes: Buffer, encoding = ""): Promise<Buffer> {
+function decompress(bytes: Buffer, encoding = ""): Buffer {
   if (bytes.length === 0 || !/^(gzip|deflate|br)$/.test(encoding)) return bytes;
   const zlib = process.getBuiltinModule("node:zlib");
   return encoding === "br" ? zlib.brotliDecompressSync(bytes) : zlib.unzipSync(bytes);
