@@ -2,7 +2,7 @@
 import { argumentError } from "./errors.js";
 
 /** A value that the author typed as `any`. */
-// biome-ignore lint/suspicious/noExplicitAny: this is the workflow language's `any`, which emitted programs must be able to name.
+// biome-ignore lint/suspicious/noExplicitAny: emitted programs have to name the workflow language's `any`.
 export type Untyped = any;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

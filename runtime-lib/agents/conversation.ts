@@ -28,7 +28,7 @@ export interface Talk<T> {
   judge(reply: Reply): Promise<{ value?: T; misses: string[] }>;
 }
 
-/** Where the conversation stands. It is journaled at each change, so that a crash repeats no finished call or question. */
+/** Where the conversation stands. Each change is journaled, so that a crash repeats no finished call or question. */
 interface Standing {
   /** The prompt that it began with. A step that was edited since starts over. */
   opening: string;

@@ -8,7 +8,7 @@ export interface Work<T> {
   options: StepOptions<T>;
 }
 
-/** Stands between a program and the world, as for a test or on Temporal. The engine treats what it gives as the step. */
+/** Stands between a program and the world, as for a test or on Temporal. What it gives counts as the step. */
 export interface Host {
   /** No step has its effect, so there is nothing in the world for a check to look at. */
   simulates?: boolean;

@@ -15,7 +15,7 @@ import { readFor, writeResultFile } from "./step-files.js";
 interface Position {
   prefix?: string;
   suffix?: string;
-  /** In a called workflow: set-up from before this journal line may have been undone by an earlier attempt's clean-up. */
+  /** In a called workflow: an earlier attempt's clean-up may have undone set-up from before this journal line. */
   beganAt?: number;
   /** For `run_on` steps: results from before this journal line belong to an earlier ending. */
   endedAt?: number;

@@ -133,7 +133,7 @@ async function rescue(git: Git, name: string, runId: string): Promise<string | u
   return branch;
 }
 
-/** Git would delete ignored files with the worktree. Those that the run wrote move out first, installed packages aside. */
+/** Git would delete ignored files with the worktree. Those that the run wrote move out first, packages aside. */
 async function saveIgnored(session: Session, git: Git): Promise<void> {
   const readyAt = statSync(readyMark(session)).mtimeMs;
   const files = await git.fields(["ls-files", "-z", "--others", "--ignored", "--exclude-standard"]);

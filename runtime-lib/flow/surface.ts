@@ -1,4 +1,5 @@
-// What a flow imports as "@relayflows/surface". It only describes the flow: `load.ts` checks it, and `Execution` runs it.
+// What a flow imports as "@relayflows/surface".
+// It only describes the flow: `load.ts` checks it, and `Execution` runs it.
 import type { FlowBody, FlowHandle, FlowHeader } from "./types.js";
 
 export type { Reason as CompletionReason } from "../api.js";

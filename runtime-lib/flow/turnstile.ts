@@ -1,6 +1,7 @@
 /**
  * Hands results to the flow's code in the order of the journal, one in each turn of the event loop.
- * Ids are taken when calls are made, so concurrent branches get the same ids on a resume only if they wake in the same order.
+ * Ids are taken when calls are made, so concurrent branches get the same ids on a resume only if they wake in the
+ * same order.
  */
 export class Turnstile {
   private readonly queue: { line: number; pass(): Promise<void> }[] = [];

@@ -11,7 +11,8 @@ export const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
 
 /**
  * Turns values into what the journal may hold, and back. References stand in strings:
- * `⟦secret:NAME⟧`, `⟦run⟧` for the run's folder (which moves between CI jobs), `⟦blob:HASH⟧`, and `⟦⟧` for `⟦` itself.
+ * `⟦secret:NAME⟧`, `⟦run⟧` for the run's folder (which moves between CI jobs), `⟦blob:HASH⟧`,
+ * and `⟦⟧` for `⟦` itself.
  */
 export class Payloads {
   protected readonly blobs: Blobs;

@@ -17,7 +17,7 @@ export interface McpClient {
   callTool(name: string, input: unknown, signal: AbortSignal): Promise<CallToolResult>;
 }
 
-/** Makes plain requests. The SDK's `listTools` and `callTool` would compile every schema, where steps have validators. */
+/** Makes plain requests. The SDK's `listTools` and `callTool` would compile schemas that steps check anyway. */
 export async function greet(link: Link): Promise<McpClient> {
   const client = new Client({ name: "wfc", version: "1" });
   await client.connect(link.transport, GREETING);

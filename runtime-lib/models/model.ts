@@ -31,7 +31,8 @@ export interface AnswerFormat {
   schema: Record<string, unknown>;
   /**
    * `strict`: the schema keeps OpenAI's strict rules, so the provider can enforce it.
-   * `loose`: it is passed as a guide, and put in the prompt. `json`: the model takes no schema, so only the prompt has it.
+   * `loose`: it is passed as a guide, and put in the prompt.
+   * `json`: the model takes no schema, so only the prompt has it.
    */
   mode: "strict" | "loose" | "json";
   /** Providers want an object at the root, so any other answer is asked for in this field. */

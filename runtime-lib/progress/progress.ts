@@ -158,7 +158,7 @@ export class Progress {
     return this.itemLines <= MOST_ITEM_LINES;
   }
 
-  /** A line that was not asked for is kept for the step's group, where the display has groups. Steps run side by side. */
+  /** Steps run side by side, so a line that was not asked for is kept for the step's group, if the display has any. */
   private aside(path: string, isAskedFor: boolean, subject: string, body?: string): void {
     if (isAskedFor) this.say("dim", "·", subject, [], body);
     else if (this.display?.group) {

@@ -11,7 +11,7 @@ export function filterOutput(change: typeof filter): void {
   filter = change;
 }
 
-/** Writes to stderr once the run has nothing else to do: each write wakes the reader, which costs more than a quick step. */
+/** Writes to stderr once the run is idle: each write wakes the reader, which costs more than a quick step. */
 export const logLine = (text: string): void => logUnfiltered(filter(text));
 
 export function logUnfiltered(text: string): void {

@@ -20,7 +20,7 @@ export function richText(text: string): RichText {
   return pieces.map((content) => ({ text: { content } }));
 }
 
-/** A paragraph for each stretch between blank lines, in groups that each fit one request. There is at least one group. */
+/** A paragraph for each stretch between blank lines, in one or more groups that each fit one request. */
 export function paragraphBatches(content: string): Paragraph[][] {
   const batches: Paragraph[][] = [];
   let [batch, bytes]: [Paragraph[], number] = [[], 0];

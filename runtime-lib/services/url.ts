@@ -11,8 +11,9 @@ const bare = (value: string) => value.replace(/\r?\n$/, "");
 const encoded = (value: string) => (/^[\w.~-]*$/.test(bare(value)) ? bare(value) : encodeURIComponent(value));
 
 /**
- * A template tag. The values before the first `/`, `?` or `#` that the author wrote make the base, and any later one is text.
- * A value is inserted as it is, or else encoded as a whole: those are the spellings in which a secret is recognised.
+ * A template tag. The values before the first `/`, `?` or `#` that the author wrote make the base, and any later
+ * one is text. A value is inserted as it is, or else encoded as a whole: those are the spellings in which a secret is
+ * recognised.
  */
 export function webAddress(written: TemplateStringsArray, ...values: string[]): string {
   let [own, url] = [written[0] ?? "", written[0] ?? ""];

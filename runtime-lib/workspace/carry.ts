@@ -14,7 +14,7 @@ import { Workspace } from "./workspace.js";
 
 export { readKept };
 
-/** How a process of the run left the files that steps had changed. Later steps may have changed them again, on purpose. */
+/** How a process of the run left the files that steps had changed. Later steps may have changed them on purpose. */
 interface Sighting {
   line: number;
   checkout: string;

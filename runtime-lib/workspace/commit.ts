@@ -16,7 +16,7 @@ export interface CommitRequest {
   message: string;
 }
 
-/** Commits those of `paths` whose uncommitted edits are all agents' work. A file with any of the user's is left out whole. */
+/** Commits those of `paths` whose uncommitted edits are all agents' work. One with any of the user's is left out. */
 export async function commitChanges(
   workspace: Workspace,
   { paths, goes, also, message }: CommitRequest,

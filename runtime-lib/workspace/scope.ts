@@ -8,7 +8,8 @@ export async function outOfScope(watch: Watch, allowed: RegExp[]): Promise<strin
   const { now, changes, settings } = await watch.seen();
   const paths = new Set([...changes, ...settings].map(({ path }) => path));
   if (now.head !== baseline.head) {
-    // A change can be committed and then taken out of the files again. Committing the user's pending work changes nothing.
+    // A change can be committed and then taken out of the files again.
+    // Committing the user's pending work changes nothing.
     const differing = new Set((await workspace.changes(baseline.tree, now.head)).map(({ path }) => path));
     for (const { path } of await workspace.changes(baseline.head, now.head)) if (differing.has(path)) paths.add(path);
   }
