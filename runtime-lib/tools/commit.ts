@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Tool } from "../steps/tool.js";
-import { readKept } from "../workspace/carry.js";
 import { commitChanges } from "../workspace/commit.js";
+import { readKept } from "../workspace/kept.js";
 import { Workspace } from "../workspace/workspace.js";
 
 /** Commits what the agent step `step`, a neighbour of this one, changed, and the files in `also`. */

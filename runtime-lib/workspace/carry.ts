@@ -12,8 +12,6 @@ import { type KeptFile, keptFolder, readKept } from "./kept.js";
 import { type Files, missingPaths, reapply } from "./reapply.js";
 import { Workspace } from "./workspace.js";
 
-export { readKept };
-
 /** How a process of the run left the files that steps had changed. Later steps may have changed them on purpose. */
 interface Sighting {
   line: number;
