@@ -39,7 +39,18 @@ export { tool } from "./steps/tool.js";
 export { transform } from "./steps/transform.js";
 export * from "./tools/index.js";
 export type { Validator } from "./validator.js";
-export { either, equal, field, matches, present, text, type Untyped, unverified, wholeNumber } from "./values.js";
+export {
+  either,
+  equal,
+  field,
+  matches,
+  ordered,
+  present,
+  text,
+  type Untyped,
+  unverified,
+  wholeNumber,
+} from "./values.js";
 export { commandPasses, hook, probe } from "./verify/command.js";
 export { artifact, containsSection, fileNotEmpty, frontmatterField, pathExists, wrote } from "./verify/files.js";
 export { conforms, contains, holds, labelled, matching, notMatching, within, wordCount } from "./verify/result.js";

@@ -14,14 +14,14 @@ export function text(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
-/** Compares by content. An absent value equals `null`. */
-export function equal(left: unknown, right: unknown): boolean {
-  if (left === right || (left == null && right == null)) return true;
+/** Compares by content. An absent value equals `null`, and `isAlike` may let other parts pass that differ. */
+export function equal(left: unknown, right: unknown, isAlike?: (left: unknown, right: unknown) => boolean): boolean {
+  if (left === right || (left == null && right == null) || isAlike?.(left, right)) return true;
   if (Array.isArray(left) && Array.isArray(right)) {
-    return left.length === right.length && left.every((item, index) => equal(item, right[index]));
+    return left.length === right.length && left.every((item, index) => equal(item, right[index], isAlike));
   }
   if (!isRecord(left) || !isRecord(right)) return false;
-  return Object.keys({ ...left, ...right }).every((key) => equal(field(left, key), field(right, key)));
+  return Object.keys({ ...left, ...right }).every((key) => equal(field(left, key), field(right, key), isAlike));
 }
 
 /** Reads from a value of unknown shape, without reaching into its prototype. */
@@ -37,6 +37,9 @@ export function either<Left, Right>(left: Left, right: () => Right): Left | NonN
 export function matches(value: unknown, pattern: string): boolean {
   return value != null && new RegExp(pattern).test(text(value));
 }
+
+/** A side of `<`, in a program whose host has to see what is looked into. */
+export const ordered = <T>(value: T): T => value;
 
 /** Stands where only a run can tell that a value is there, as for `files[3]`. */
 export function present<T>(value: T | undefined, source: string): T {

@@ -131,7 +131,7 @@ export type Verdict =
   | { interruption: string };
 
 /** The answer to the `checks` query. */
-export type Checks = { checks: Recipe; files: ResultFiles } | { failure: Failure };
+export type Checks = { checks: Recipe; files: ResultFiles } | { failure: Failure } | { refusal: string };
 
 export interface Activities {
   /** Takes up the run. The workflow has the journal's first `known` records. */

@@ -40,6 +40,12 @@ export function enlist<Part>(name: string, part: Part): Part {
   return christen(name, noting as Part);
 }
 
+/** An activity gets, in place of `standIn`, what the part `name` gives for `args`. */
+export function postpone<StandIn extends object>(standIn: StandIn, name: string, args: unknown[]): StandIn {
+  origins.set(standIn, { name, args });
+  return standIn;
+}
+
 /** The program's top level has run. */
 export function endLoading(): void {
   isLoading = false;

@@ -1,7 +1,7 @@
 // Values as the workflow has them: with the journal's references, and no way to resolve them.
 import { CLOSE, OPEN, REFERENCE } from "../journal/payloads.js";
 import { type SecretReference, Secrets } from "../secrets.js";
-import { mapStrings, text as plainText } from "../values.js";
+import { mapStrings } from "../values.js";
 
 export const RUN_FOLDER = `${OPEN}run${CLOSE}`;
 
@@ -9,11 +9,6 @@ export const referenceTo = (secret: string) => `${OPEN}secret:${secret}${CLOSE}`
 
 /** For a value from outside, in which nothing may pass for a reference. */
 export const escaped = (value: unknown): unknown => mapStrings(value, (text) => text.replaceAll(OPEN, OPEN + CLOSE));
-
-/** The runtime's `text`. A secret within JSON has to be escaped as JSON, once it is there. */
-export function text(value: unknown): string {
-  return typeof value === "string" ? value : plainText(value).replace(/\u27e6secret:/g, `${OPEN}secret-json:`);
-}
 
 export class ReferencedSecrets extends Secrets {
   constructor() {

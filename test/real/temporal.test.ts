@@ -1,7 +1,9 @@
+import { rmSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, test, vi } from "vitest";
 import { agent, callsOf, HANG, standIn } from "../agents/stand-in.js";
 import { SERVER, toolStep } from "../extensions/stand-in-server.js";
+import { standIn as serveService, TOKEN } from "../services/stand-in.js";
 import { OPENAI, serveModel } from "../support/model-server.js";
 import { exits, outputsOf } from "../support/project.js";
 import { awaiting, cli, everythingIn, gate, hangOnce, isAlive, log, until, waitingAt } from "../support/runs.js";
@@ -72,6 +74,92 @@ describe("with the server's usual limits", () => {
     expect(outputsOf(later).pair.pass).toBe("<secret PASS>");
     expect(later.stderr).toContain("PASS, which is not set here");
   });
+
+  test("a condition that depends on a secret in a result stops the run, which a new build takes up", async () => {
+    const app = await deployed(
+      server,
+      "secrets: [PASS]\ninputs: { check: { type: boolean, default: false } }",
+      `${cli("checked", "echo $PASS", "parse=text", "skip_if: not inputs.check", 'verify: [{ if: result < "q" }]')}
+      ${cli("say", 'echo say >> log; echo "is $PASS"', "parse=text")}
+      ${log("sure", "", 'skip_if: steps.say == "ok" or steps.say == ""')}
+      ${log("unsure", "", "skip_if: steps.say.length == 12", "allow_failure: true")}`,
+    );
+    app.project.env.PASS = "password1";
+    const worker = await app.worker();
+    for (const result of [await app.client("--check").done, await app.run()])
+      expect(exits(2, result).stderr).toContain("holds the secret PASS");
+    worker.kill("SIGKILL");
+    app.project.edit("skill.md", "steps.say.length == 12", 'steps.say != "" and "a" < "b"');
+    await (await app.build()).worker();
+    exits(0, await app.run());
+    expect(app.project.lines("log")).toEqual(["say", "sure"]);
+  });
+
+  test("services are read with secrets in the URL, and a write in doubt is not made again", async () => {
+    const { url, requests } = await serveService(({ method }) => (method === "GET" ? { json: [] } : "hang up"));
+    const address = "{{ secrets.BASE }}/{{ secrets.PASS }}/{{ inputs.name }}?key={{ secrets.PASS }}";
+    const app = await deployed(
+      server,
+      "secrets: [BASE, PASS]\ninputs: { name: string }",
+      `${toolStep("read", "http.request", "", `with: { url: "${address}" }`)}
+      ${toolStep("write", "github.create_issue", "retry=2", 'with: { owner: "a", repo: "b", title: "Bug" }')}
+      output { body: steps.read.body, number: steps.write.number }`,
+    );
+    Object.assign(app.project.env, { BASE: url, PASS: "a/b&word-42", GITHUB_API_URL: url, GITHUB_TOKEN: TOKEN });
+    await app.worker();
+    expect(exits(1, await app.run("--name", "⟦?")).stderr).toContain("The write may have been made");
+    expect(waitingAt(await app.run("--json", "--name", "⟦?"))).toEqual(["write"]);
+    const result = await app.run("--name", "⟦?", "--answer", 'write={"number": 7, "url": "u", "state": "open"}');
+    expect(outputsOf(result)).toEqual({ body: [], number: 7 });
+    expect(requests.map(({ target, headers }) => [target, headers.authorization])).toEqual([
+      ["/a/b&word-42/%E2%9F%A6%3F?key=a%2Fb%26word-42", undefined],
+      ["/repos/a/b/issues", `Bearer ${TOKEN}`],
+    ]);
+    expect((await app.historyText()) + everythingIn(app.project, app.runsDir)).not.toMatch(RegExp(`word-42|${TOKEN}`));
+  });
+
+  test("a slow transform keeps its worker's heartbeat, a secret in base64 stays out, and written files return", async () => {
+    const app = await deployed(
+      server,
+      "secrets: [PASS]",
+      `${cli("basic", `node -p 'btoa("ada:" + process.env.PASS)'`, "parse=text")}
+      step spin type=transform {
+        input: steps.basic
+        expr: "(() => { for (const end = Date.now() + 6000; Date.now() < end; ); return input; })()"
+        out: string
+      }
+      ${toolStep("save", "file.write", "", 'with: { path: "saved", content: steps.spin }')}
+      ${gate()}
+      ${cli("copy", "cp saved copy")}`,
+    );
+    app.project.env.PASS = "a-long-password";
+    await app.worker(QUICK_TO_NOTICE);
+    expect(exits(3, await app.run()).stderr).not.toContain("interrupted");
+    rmSync(app.project.at("saved"));
+    exits(0, await app.run("--answer", "gate=y"));
+    const basic = btoa("ada:a-long-password");
+    expect(app.project.read("copy")).toBe(basic);
+    const everything = (await app.historyText()) + everythingIn(app.project, app.runsDir);
+    expect(everything).not.toContain(basic.slice(8, 20));
+  });
+
+  test("a step that loses its worker five times fails, and a resume asks its done_if first", async () => {
+    const app = await deployed(server, "", cli("heavy", "echo try >> log; sleep 60", "", "done_if: test -e done"));
+    const worker = await app.worker(QUICK_TO_NOTICE);
+    const result = app.run("--json");
+    const losses = async () =>
+      (await app.histories()).flat().filter((event) => event.activityTaskTimedOutEventAttributes).length;
+    for (let lost = 1; lost <= 5; lost++) {
+      await until(() => app.project.lines("log").length === lost);
+      worker.kill("SIGSTOP");
+      await eventually(async () => expect(await losses()).toBeGreaterThanOrEqual(lost));
+      worker.kill("SIGCONT");
+    }
+    expect(JSON.parse(exits(1, await result).stdout).error).toMatchObject({ step: "heavy", reason: "lease_expired" });
+    app.project.write("done", "");
+    exits(0, await app.run());
+    expect(app.project.lines("log")).toHaveLength(5);
+  }, 180_000);
 
   test("gates take updates and signals, also while steps run, and a waiting run outlasts a new build", async () => {
     const choices = "choices: [yes, no]";

@@ -94,6 +94,7 @@ async function checksOf({ payloads }: Visit, result: unknown, attempt: Attempt):
       }
     }
   });
+  if ("refusal" in reply) throw new Refusal(reply.refusal);
   if ("failure" in reply) throw new StepError({ ...reply.failure, message: payloads.resolve(reply.failure.message) });
   writeResultFiles(attempt.run.folder, reply.files);
   return follow<Check[]>(reply.checks, payloads.resolve);

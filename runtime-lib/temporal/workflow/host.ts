@@ -124,7 +124,7 @@ export class TemporalHost implements Host {
       const [checks, files] = this.files.aside(() => recipeOf(verify(result as never)));
       return { checks, files };
     } catch (error) {
-      return { failure: StepError.from(error).failure };
+      return error instanceof Refusal ? { refusal: error.message } : { failure: StepError.from(error).failure };
     }
   }
 
@@ -143,11 +143,13 @@ export class TemporalHost implements Host {
   }
 
   private async dispatch<T>(work: Work<T>, signal: AbortSignal, taskQueue: string | undefined): Promise<T> {
-    const { path, options } = work;
+    const { path, action, options } = work;
     if (options.verify) this.verifiers.set(path, options.verify);
     const verdict = await this.verdictOn(work, signal, taskQueue).finally(() => this.verifiers.delete(path));
-    const losses = (this.losses.get(path) ?? 0) + 1;
-    this.losses.delete(path);
+    // The `done_if` that runs between two lost attempts has a count of its own.
+    const counted = `${action.kind} ${path}`;
+    const losses = (this.losses.get(counted) ?? 0) + 1;
+    this.losses.delete(counted);
     if ("failure" in verdict) throw new StepError(verdict.failure, verdict.hints);
     if ("waiting" in verdict) throw new Waiting(verdict.waiting);
     if (!("interruption" in verdict)) return verdict.value as T;
@@ -155,9 +157,10 @@ export class TemporalHost implements Host {
     signal.throwIfAborted();
     if (losses === MOST_LOSSES) {
       const message = `The step has lost its worker ${losses} times in a row: ${verdict.interruption}`;
-      throw new StepError({ name: "WorkerError", message, reason: "lease_expired", permanent: true });
+      const doubt = action.effect !== "none" && { in_doubt: true as const };
+      throw new StepError({ name: "WorkerError", message, reason: "lease_expired", permanent: true, ...doubt });
     }
-    this.losses.set(path, losses);
+    this.losses.set(counted, losses);
     this.around.hear({ records: [], lines: [`! ${path} was interrupted: ${verdict.interruption}`] });
     throw new Died();
   }

@@ -33,6 +33,7 @@ export class ProgramModule {
     readonly hosting?: Hosting,
     /** What the program imports the runtime module as. */
     readonly runtimeSpecifier = MODULE_NAME,
+    readonly hasReferences = false,
   ) {}
 
   get isRehearsal(): boolean {

@@ -33,6 +33,8 @@ interface ProgramOptions {
   hosting?: Hosting;
   /** For a program that is not bundled: the way to its runtime module. */
   runtimeSpecifier?: string;
+  /** Its texts may hold references, so it leaves looking into one to the runtime. */
+  hasReferences?: boolean;
 }
 
 /** Writes the TypeScript program. It imports its validators from `validatorsModule`. */
@@ -40,9 +42,9 @@ export async function writeProgram(
   root: Workflow,
   analyses: Analyses,
   validatorsModule: string,
-  { isForPeople = false, hosting, runtimeSpecifier }: ProgramOptions = {},
+  { isForPeople = false, hosting, runtimeSpecifier, hasReferences }: ProgramOptions = {},
 ): Promise<Program> {
-  const module = new ProgramModule(isForPeople, hosting, runtimeSpecifier);
+  const module = new ProgramModule(isForPeople, hosting, runtimeSpecifier, hasReferences);
   const outputsOf = (workflow: Workflow) => analyses.get(workflow)?.outputs ?? ANY;
   const publicTypes = { inputs: typeOfSchema(root.inputs.json), outputs: outputsOf(root) };
   module.namedType("Inputs", root.inputs.type);

@@ -2,6 +2,8 @@ import { isBuiltin } from "node:module";
 import type { BuildOptions, Plugin } from "esbuild";
 import { CLOSE, OPEN } from "../../../runtime-lib/journal/payloads.js";
 import type { Facts } from "../../../runtime-lib/temporal/protocol.js";
+import * as sandboxRequests from "../../../runtime-lib/temporal/workflow/requests.js";
+import * as sandboxValues from "../../../runtime-lib/temporal/workflow/values.js";
 import * as values from "../../../runtime-lib/values.js";
 import { COMMON } from "../../bundling/options.js";
 import { inRuntime } from "../../bundling/runtime-modules.js";
@@ -20,6 +22,12 @@ const PROGRAM_MODULE = "wfc:program";
 const HOSTED_MODULE = "wfc:hosted";
 const SANDBOX = inRuntime("temporal", "workflow", "sandbox.js");
 
+/** The modules that the sandbox takes some of the runtime's exports from, since its texts hold references. */
+const FOR_REFERENCES = new Map([
+  ...Object.keys(sandboxValues).map((name) => [name, "workflow/values"] as const),
+  ...Object.keys(sandboxRequests).map((name) => [name, "workflow/requests"] as const),
+]);
+
 export interface Sources {
   program: Program;
   validators: string;
@@ -34,7 +42,7 @@ export function bundleForNode(sources: Sources, entry: string): Promise<string> 
 }
 
 export function bundleForSandbox(sources: Sources, entry: string): Promise<string> {
-  const modules = modulesOf(sources, { text: hostModule("references") });
+  const modules = modulesOf(sources, FOR_REFERENCES);
   // There, values are as a journal has them, and so must the program's own texts be.
   for (const name of [PROGRAM_MODULE, VALIDATORS_MODULE])
     modules[name] = modules[name]?.replaceAll(OPEN, OPEN + CLOSE) ?? "";
@@ -56,11 +64,15 @@ const withoutNode: Plugin = {
 /** `replaced` names other modules for some of the runtime's exports. */
 function modulesOf(
   { program, validators, facts }: Sources,
-  replaced: Record<string, string> = {},
+  replaced = new Map<string, string>(),
 ): Record<string, string> {
   const exportOf = (name: string) => {
     if (name === "startIfMain" || name === "execute") return `export const ${name} = () => {};`;
-    if (name in values) return `export { ${name} } from ${replaced[name] ?? JSON.stringify(inRuntime("values.js"))};`;
+    const own = replaced.get(name);
+    const source = own ? hostModule(own) : JSON.stringify(inRuntime("values.js"));
+    if (name in values) return `export { ${name} } from ${source};`;
+    if (own)
+      return `import { ${name} as $${name} } from ${source}; export const ${name} = enlist("${name}", $${name});`;
     return `export const ${name} = enlist("${name}", runtime.${name});`;
   };
   const enlisting = (module: string, names: string[]) =>

@@ -17,7 +17,7 @@ const REQUIRE =
   'import { createRequire as wfcCreateRequire } from "node:module";\nconst require = wfcCreateRequire(import.meta.url);';
 
 export async function generateProject(workflow: Workflow, analyses: Analyses, out: string): Promise<OutputFile[]> {
-  const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE);
+  const program = await writeProgram(workflow, analyses, VALIDATORS_MODULE, { hasReferences: true });
   const sources = {
     program,
     validators: compileValidators(program.validators),

@@ -54,7 +54,10 @@ export function emitBinary(emitter: Emitter, expression: ExpressionOf<"binary">)
     case "??":
       return emitLogical(emitter, operator, expression);
     default: {
-      const sides = [left, right].map((side) => parenthesized(side, emitNeeded(emitter, side)));
+      const sides = [left, right].map((side) => {
+        const code = emitNeeded(emitter, side);
+        return emitter.module.hasReferences ? call(emitter.module.use("ordered"), code) : parenthesized(side, code);
+      });
       return { code: sides.join(` ${operator} `) };
     }
   }

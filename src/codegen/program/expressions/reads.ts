@@ -55,6 +55,7 @@ export function emitPart(emitter: Emitter, expression: ExpressionOf<"member" | "
   const name = expression.name.text;
   const field = fieldOf(type, name);
   const mayBeAbsent = optional || field?.optional;
+  if (name === "length" && emitter.module.hasReferences) return dynamic(literal(name));
   // An absent field of such a name would be found on the prototype.
   if (!hasPlainField(type, name) || (mayBeAbsent && name in Object.prototype)) return dynamic(literal(name));
   return { code: memberOf(base, name, { optional }), nullable: mayBeAbsent || hasNull(field?.type ?? ANY) };
