@@ -8,8 +8,9 @@ import { Assembly } from "../hosts/assemble/host.js";
 import type { Outline, Place } from "../hosts/outline.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { realPath } from "../support/real-path.js";
+import { UsageError } from "../support/usage-error.js";
 import { commandLine, openWorkflow, showHelp } from "./open-workflow.js";
-import { asksForHelp, EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
+import { asksForHelp, EXIT, tell, tellDiagnostics } from "./output.js";
 import { deliver } from "./write-files.js";
 
 export interface AssembleOptions extends CompileOptions {

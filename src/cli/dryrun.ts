@@ -8,8 +8,9 @@ import { isCodeFile } from "../frontends/read-any.js";
 import { rehearse } from "../hosts/dryrun/rehearse.js";
 import { rehearsalAsJson, rehearsalAsText } from "../hosts/dryrun/report.js";
 import { type CompileOptions, checkForBuild } from "../pipeline/compile.js";
+import { UsageError } from "../support/usage-error.js";
 import { commandLine, openWorkflow } from "./open-workflow.js";
-import { EXIT, print, tellDiagnostics, UsageError } from "./output.js";
+import { EXIT, print, tellDiagnostics } from "./output.js";
 
 export async function dryrun(file: string, args: string[], { runtime }: CompileOptions): Promise<number> {
   try {

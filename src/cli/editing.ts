@@ -2,7 +2,8 @@ import { suggest } from "../diagnostics/define.js";
 import { jsonSchemas } from "../frontends/json-schemas.js";
 import { Workspace } from "../lsp/workspace.js";
 import type { CompileOptions } from "../pipeline/compile.js";
-import { EXIT, print, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, print } from "./output.js";
 
 export async function serveEditor({ runtime }: Pick<CompileOptions, "runtime">): Promise<number> {
   const { serve } = await import("../lsp/language-server.js");

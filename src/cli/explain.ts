@@ -1,7 +1,8 @@
 import { CATALOGUE, isCode } from "../diagnostics/catalogue/index.js";
 import { suggest } from "../diagnostics/define.js";
 import { explain as explainCode } from "../diagnostics/explain.js";
-import { EXIT, print, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, print } from "./output.js";
 
 export function explain(code: string | undefined): number {
   const codes = Object.keys(CATALOGUE).sort();

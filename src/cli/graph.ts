@@ -3,7 +3,8 @@ import { MERMAID_LIMITS, mermaidOf } from "../graph/mermaid.js";
 import { outlineOf } from "../graph/outline.js";
 import { checkFile } from "../pipeline/compile.js";
 import { realPath } from "../support/real-path.js";
-import { EXIT, tell, tellDiagnostics, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, tell, tellDiagnostics } from "./output.js";
 import { deliver } from "./write-files.js";
 
 export interface GraphOptions {

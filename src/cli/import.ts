@@ -4,7 +4,8 @@ import type { Writer } from "../frontends/writer.js";
 import { type Target, WRITERS } from "../frontends/writers.js";
 import { convertFile } from "../pipeline/convert.js";
 import { realPath } from "../support/real-path.js";
-import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
 export interface ImportOptions {

@@ -19,9 +19,10 @@ import { surveyRepository } from "../init/repository.js";
 import { TEMPLATES } from "../init/templates.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { alignColumns } from "../support/columns.js";
+import { UsageError } from "../support/usage-error.js";
 import { assertNamedAs } from "./import.js";
 import { commandLine } from "./open-workflow.js";
-import { EXIT, print, tell, tellDiagnostics, UsageError } from "./output.js";
+import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 import { abortOnSignals, exitCodeOfSignal } from "./signals.js";
 import { writeFiles } from "./write-files.js";
 

@@ -12,7 +12,8 @@ import { type Run, readRun } from "../inspect/read-run.js";
 import { runText, stepText } from "../inspect/text.js";
 import { nameOf, type PlacedStep, walk } from "../inspect/tree.js";
 import { realPath } from "../support/real-path.js";
-import { EXIT, tell, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, tell } from "./output.js";
 import { deliver } from "./write-files.js";
 
 type Format = "table" | "json" | "html";

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { packageVersion } from "../package-root.js";
+import { UsageError } from "../support/usage-error.js";
 import { compiling } from "./commands/compiling.js";
 import { editing } from "./commands/editing.js";
 import { inspecting } from "./commands/inspecting.js";
@@ -9,7 +10,7 @@ import { serving } from "./commands/serving.js";
 import { starting } from "./commands/starting.js";
 import { tools } from "./commands/tools.js";
 import { trying } from "./commands/trying.js";
-import { EXIT, print, tell, UsageError } from "./output.js";
+import { EXIT, print, tell } from "./output.js";
 
 /** By their headings in `wfc --help`. */
 const COMMANDS = {

@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { serve } from "../mcp/server.js";
 import type { Settings } from "../mcp/tools.js";
-import { EXIT, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT } from "./output.js";
 import { abortOnSignals } from "./signals.js";
 
 export interface McpOptions extends Settings {

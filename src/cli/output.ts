@@ -5,8 +5,6 @@ import { renderPretty, summarize } from "../diagnostics/render-pretty.js";
 
 export const EXIT = { success: 0, failure: 1, usage: 2 };
 
-export { UsageError } from "../support/usage-error.js";
-
 export const print = (text: string): void => writeLine(STDOUT, text);
 export const tell = (text: string): void => writeLine(STDERR, text);
 

@@ -5,8 +5,9 @@ import { readText } from "../../runtime-lib/read-text.js";
 import type { Launch } from "../../runtime-lib/script/main.js";
 import { isRecord } from "../../runtime-lib/values.js";
 import { recordFixture } from "../hosts/test/record.js";
+import { UsageError } from "../support/usage-error.js";
 import type { OpenWorkflow } from "./open-workflow.js";
-import { EXIT, tell, UsageError } from "./output.js";
+import { EXIT, tell } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
 /** `wfc run --record-fixture`. A run that fails makes a fixture too, and one that is stopped or waits makes none. */

@@ -10,7 +10,8 @@ import { formatChoices, formatUsage, plural, printable } from "../../runtime-lib
 import type { RunState } from "../inspect/status.js";
 import { alignColumns } from "../support/columns.js";
 import { millisecondsOf } from "../support/duration.js";
-import { EXIT, print, tell, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, print, tell } from "./output.js";
 
 /** No run ID begins with a dot. */
 const DISCARDED = ".pruned-";

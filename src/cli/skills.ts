@@ -4,7 +4,8 @@ import { suggest } from "../diagnostics/define.js";
 import { SKILLS_FOLDER } from "../frontends/places.js";
 import { findSkill, listSkills, type Skill } from "../frontends/project-skills.js";
 import { alignColumns } from "../support/columns.js";
-import { EXIT, print, tell, UsageError } from "./output.js";
+import { UsageError } from "../support/usage-error.js";
+import { EXIT, print, tell } from "./output.js";
 import { type RunCommandOptions, run } from "./run.js";
 
 const NO_SKILLS = `There are no skills in ${SKILLS_FOLDER}. \`wfc init\` writes one.`;

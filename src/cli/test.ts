@@ -11,8 +11,9 @@ import { verdictAsText } from "../hosts/test/report.js";
 import { hasPassed, runFixture, type Verdict } from "../hosts/test/run-fixture.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { isCompanionFile } from "../support/file-paths.js";
+import { UsageError } from "../support/usage-error.js";
 import { openWorkflow } from "./open-workflow.js";
-import { EXIT, print, tellDiagnostics, UsageError } from "./output.js";
+import { EXIT, print, tellDiagnostics } from "./output.js";
 
 export interface TestOptions extends CompileOptions {
   fixture?: string[];

@@ -10,13 +10,14 @@ import type { Meta } from "../../runtime-lib/workflow.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { followLinks, isInside } from "../support/file-paths.js";
 import { runtimeFlag, spawnWfc } from "../support/spawn-wfc.js";
+import { UsageError } from "../support/usage-error.js";
 import { watchFiles } from "../watch/files.js";
 import { footprintOf } from "../watch/footprint.js";
 import { Globs } from "../watch/globs.js";
 import { readSchedule } from "../watch/schedule.js";
 import { Watcher } from "../watch/watcher.js";
 import { openWorkflow, showHelp } from "./open-workflow.js";
-import { asksForHelp, EXIT, tell, UsageError } from "./output.js";
+import { asksForHelp, EXIT, tell } from "./output.js";
 import { abortOnSignals, exitCodeOfSignal } from "./signals.js";
 
 const MOST_NAMED = 3;

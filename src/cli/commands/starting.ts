@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { shellQuote } from "../../../runtime-lib/shell-quote.js";
 import { WRITERS } from "../../frontends/writers.js";
+import { UsageError } from "../../support/usage-error.js";
 import type { InitOptions } from "../init.js";
-import { UsageError } from "../output.js";
 import { type Declare, runtimeOption } from "./declare.js";
 
 export const starting: Declare = (wfc, finish) => {
