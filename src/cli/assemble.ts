@@ -5,7 +5,7 @@ import { checkStepsBuildable } from "../codegen/buildable.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
 import { Assembly } from "../hosts/assemble/host.js";
-import type { Outline, Place } from "../hosts/outline.js";
+import type { Place, StepTable } from "../hosts/step-table.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { realPath } from "../support/real-path.js";
 import { UsageError } from "../support/usage-error.js";
@@ -27,12 +27,12 @@ export async function assemble(file: string, args: string[], options: AssembleOp
   if (asksForHelp(args)) return showHelp("assemble", file, { runtime, hosting: "assemble" });
   const workflow = await openWorkflow(file, { runtime, hosting: "assemble" });
   if (!workflow) return EXIT.failure;
-  const outline = await workflow.outline();
-  if (!outline) throw new UsageError(`${file} is a program, whose steps are not known before it has run them.`);
-  if (output !== undefined && outline.places.some(({ step }) => realPath(step.span.source.path) === realPath(output)))
+  const stepTable = await workflow.stepTable();
+  if (!stepTable) throw new UsageError(`${file} is a program, whose steps are not known before it has run them.`);
+  if (output !== undefined && stepTable.places.some(({ step }) => realPath(step.span.source.path) === realPath(output)))
     throw new UsageError(`${output} is part of the workflow. Choose another output.`);
-  const place = targetOf(step, outline);
-  const host = new Assembly(outline, place, step ?? "", workflow.controls.errors);
+  const place = targetOf(step, stepTable);
+  const host = new Assembly(stepTable, place, step ?? "", workflow.controls.errors);
   const diagnostics = new Diagnostics();
   checkStepsBuildable(host.workingSteps, diagnostics);
   tellDiagnostics(diagnostics);
@@ -65,14 +65,14 @@ const notesOn = (ran: Assembly["ran"]) =>
     kind === "llm" || kind === "agent" ? `The step ${path} ran, and spent tokens.` : [],
   );
 
-function targetOf(key: string | undefined, outline: Outline): Place {
+function targetOf(key: string | undefined, stepTable: StepTable): Place {
   const names = (places: Place[]) => places.map(({ name }) => name).join(", ");
-  const targets = outline.places.filter(({ step }) => isTarget(step));
+  const targets = stepTable.places.filter(({ step }) => isTarget(step));
   const choice =
     targets.length > 0 ? ` Its model and agent steps are: ${names(targets)}.` : " It has no model or agent step.";
   if (key === undefined) throw new UsageError(`Name one of the workflow's steps with --step.${choice}`);
-  const [place, ...others] = outline.find(key);
-  if (!place) throw new UsageError(`The workflow has no step ${key}.${outline.suggest(key) || choice}`);
+  const [place, ...others] = stepTable.find(key);
+  if (!place) throw new UsageError(`The workflow has no step ${key}.${stepTable.suggest(key) || choice}`);
   if (others.length > 0) throw new UsageError(`${key} could be any of ${names([place, ...others])}. Give its path.`);
   if (!isTarget(place.step)) throw new UsageError(`The workflow's step ${key} has no prompt.${choice}`);
   return place;

@@ -23,12 +23,12 @@ export async function dryrun(file: string, args: string[], { runtime }: CompileO
 
 async function rehearseSteps(file: string, args: string[], runtime: string | undefined): Promise<number> {
   const workflow = await openWorkflow(file, { runtime, hosting: "rehearse" });
-  const outline = await workflow?.outline();
-  if (!workflow || !outline) return EXIT.failure;
+  const stepTable = await workflow?.stepTable();
+  if (!workflow || !stepTable) return EXIT.failure;
   const { controls } = workflow;
   const { inputs, options, json, verbosity, show } = parseArguments(args, (await controls.workflow()).meta);
   if (show) return controls.main({ args, command: commandLine("dryrun", file, { runtime }) });
-  const rehearsal = await rehearse(controls, outline, inputs, options);
+  const rehearsal = await rehearse(controls, stepTable, inputs, options);
   const paint = paintFor(await isTerminal(STDOUT));
   print(json ? rehearsalAsJson(rehearsal) : rehearsalAsText(rehearsal, paint, { showsAll: verbosity === "all" }));
   return rehearsal.error ? EXIT.failure : EXIT.success;

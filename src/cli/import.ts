@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import type { Writer } from "../frontends/writer.js";
-import { type Target, WRITERS } from "../frontends/writers.js";
+import { type FormatName, WRITERS } from "../frontends/writers.js";
 import { convertFile } from "../pipeline/convert.js";
 import { realPath } from "../support/real-path.js";
 import { UsageError } from "../support/usage-error.js";
@@ -9,7 +9,7 @@ import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
 
 export interface ImportOptions {
-  to: Target;
+  to: FormatName;
   output?: string;
   force?: boolean;
   lossy?: boolean;
@@ -36,7 +36,11 @@ export async function importFile(file: string, { to, output, force, lossy }: Imp
 }
 
 /** Refuses an output that would not be read as a workflow in this format. */
-export function assertNamedAs(format: Target, { extension, usualPath, settingsFile }: Writer, output: string): void {
+export function assertNamedAs(
+  format: FormatName,
+  { extension, usualPath, settingsFile }: Writer,
+  output: string,
+): void {
   if (!extension.test(output)) {
     throw new UsageError(
       `A ${format} file ends in ${extname(usualPath)}, but the output is ${basename(output)}. Rename it, or choose its format with --to.`,

@@ -6,11 +6,11 @@ import { isTerminal, STDERR } from "../../runtime-lib/script/streams.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
 import { listOf, suggest } from "../diagnostics/define.js";
-import { nameInPath, PLACES } from "../frontends/places.js";
-import { DEFAULT_FORMAT, type Target, WRITERS } from "../frontends/writers.js";
+import { nameInPath, USUAL_PATHS } from "../frontends/usual-paths.js";
+import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, WRITERS } from "../frontends/writers.js";
 import { NoAnswer } from "../init/ask.js";
 import { type Fitted, fitTemplate, isAbout, rankTemplates, type Situation } from "../init/choose.js";
-import { assertFree, FORMATS, formatFor, slugOf, unusedName } from "../init/destination.js";
+import { assertFree, formatFor, slugOf, unusedName } from "../init/destination.js";
 import { type Commission, draftWorkflow, polish } from "../init/draft.js";
 import { renamed } from "../init/markdown.js";
 import { chooseModel, type Llm } from "../init/models.js";
@@ -32,7 +32,7 @@ export interface InitOptions extends CompileOptions, Partial<Llm> {
   list?: boolean;
   name?: string;
   context?: string;
-  format?: Target;
+  format?: FormatName;
   output?: string;
   polish: boolean;
   force?: boolean;
@@ -59,7 +59,7 @@ export async function init(options: InitOptions): Promise<number> {
     name: (given && slugOf(given)) || undefined,
     situation,
     signal: abortOnSignals().signal,
-    destinationOf: (name) => ({ path: output ?? PLACES[format].pathFor(name), format, runtime }),
+    destinationOf: (name) => ({ path: output ?? USUAL_PATHS[format].pathFor(name), format, runtime }),
   };
   try {
     return await (job.describe === undefined || situation.model.lacks ? fromTemplate(job) : fromDescription(job));
@@ -93,20 +93,20 @@ async function survey(wanted: Partial<Llm>): Promise<Situation> {
   }
 }
 
-async function listTemplates(situation: Situation, wanted: Target | undefined): Promise<number> {
+async function listTemplates(situation: Situation, wanted: FormatName | undefined): Promise<number> {
   const rows = [["TEMPLATE", "FORMATS", "STILL NEEDS"]];
   const descriptions = [""];
   for (const template of rankTemplates(situation)) {
-    const fits = new Map<Target, Fitted>();
-    for (const format of FORMATS) {
-      const fitted = await fitTemplate(template, situation, { format, path: PLACES[format].pathFor(template.id) });
+    const fits = new Map<FormatName, Fitted>();
+    for (const format of FORMAT_NAMES) {
+      const fitted = await fitTemplate(template, situation, { format, path: USUAL_PATHS[format].pathFor(template.id) });
       if (fitted.text !== undefined) fits.set(format, fitted);
     }
     const shown = fits.get(wanted ?? DEFAULT_FORMAT);
     if (!shown) continue;
     rows.push([
       template.id,
-      fits.size === FORMATS.length ? "all" : [...fits.keys()].join(", "),
+      fits.size === FORMAT_NAMES.length ? "all" : [...fits.keys()].join(", "),
       shown.lacks.join(", "),
     ]);
     descriptions.push(`\n  ${frontmatterOf(shown.markdown).get("description")}`);

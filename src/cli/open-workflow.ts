@@ -1,14 +1,14 @@
 import type { Controls } from "../../runtime-lib/script/controls.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { type CacheOptions, cachedScript, openScript } from "../cache/scripts.js";
-import type { Outline } from "../hosts/outline.js";
+import type { StepTable } from "../hosts/step-table.js";
 import type { Checked } from "../pipeline/compile.js";
 import { EXIT, tellDiagnostics } from "./output.js";
 
 export interface OpenWorkflow {
   controls: Controls;
   /** Absent for a workflow that is written as code. */
-  outline(): Promise<Outline | undefined>;
+  stepTable(): Promise<StepTable | undefined>;
 }
 
 /** Loads a workflow's script, and tells what building it has found. Gives nothing if it has errors. */
@@ -18,9 +18,9 @@ export async function openWorkflow(file: string, options: CacheOptions): Promise
   if (path === undefined) return undefined;
   return {
     controls: await openScript(path),
-    async outline() {
+    async stepTable() {
       const { typed }: Checked = checked ?? (await (await import("../pipeline/compile.js")).checkFile(file, options));
-      return typed && new (await import("../hosts/outline.js")).Outline(typed);
+      return typed && new (await import("../hosts/step-table.js")).StepTable(typed);
     },
   };
 }

@@ -13,13 +13,13 @@ import { writeFiles } from "./write-files.js";
 /** `wfc run --record-fixture`. A run that fails makes a fixture too, and one that is stopped or waits makes none. */
 export async function runAndRecord(workflow: OpenWorkflow, launch: Launch, path: string): Promise<number> {
   if (!mayBeReplaced(path)) throw new UsageError(`${path} is not a fixture, and would be replaced. Name another file.`);
-  const outline = await workflow.outline();
+  const stepTable = await workflow.stepTable();
   let hasFailedToWrite = false;
   const exitCode = await workflow.controls.main({
     ...launch,
     conclude(result, { runsDir = DEFAULT_RUNS_FOLDER }) {
       if (result.status === "canceled" || result.waiting) return undefined;
-      const text = recordFixture(result, existingRunFolder(runsDir, result.run_id), outline);
+      const text = recordFixture(result, existingRunFolder(runsDir, result.run_id), stepTable);
       hasFailedToWrite = !writeFiles([{ path, text }], path);
       if (!hasFailedToWrite) tell(`Recorded ${path}.`);
       return undefined;

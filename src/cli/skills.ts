@@ -1,8 +1,8 @@
 import { printable } from "../../runtime-lib/progress/format.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { suggest } from "../diagnostics/define.js";
-import { SKILLS_FOLDER } from "../frontends/places.js";
 import { findSkill, listSkills, type Skill } from "../frontends/project-skills.js";
+import { SKILLS_FOLDER } from "../frontends/usual-paths.js";
 import { alignColumns } from "../support/columns.js";
 import { UsageError } from "../support/usage-error.js";
 import { EXIT, print, tell } from "./output.js";

@@ -31,16 +31,16 @@ export async function test(file: string, options: TestOptions): Promise<number> 
   const workflow = await openWorkflow(file, { runtime, hosting: "test" });
   if (!workflow) return EXIT.failure;
   const paths = options.fixture?.flatMap(fixturesAt) ?? fixturesBeside(workflowOfFolder(file) ?? file);
-  const outline = await workflow.outline();
-  const coverage = outline && new Coverage(outline);
+  const stepTable = await workflow.stepTable();
+  const coverage = stepTable && new Coverage(stepTable);
   const paint = paintFor(isTerminal(STDOUT));
 
   const reports = [];
   for (const path of paths) {
     const diagnostics = new Diagnostics();
-    const fixture = readFixture(path, outline, diagnostics);
+    const fixture = readFixture(path, stepTable, diagnostics);
     tellDiagnostics(diagnostics);
-    const bench = { controls: workflow.controls, outline, coverage, allowCommands, runsDir };
+    const bench = { controls: workflow.controls, stepTable, coverage, allowCommands, runsDir };
     const verdict = fixture ? await runFixture(fixture, bench) : UNREADABLE;
     reports.push({ fixture: path, pass: hasPassed(verdict), ...verdict });
     const name = runsDir !== undefined && verdict.result ? `${path}  ${verdict.result.run_id}` : path;

@@ -5,8 +5,8 @@ import { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Workflow } from "../ir/workflow.js";
 import { findWorkflows } from "./discover.js";
 import { Loader, type ReadFile } from "./loader.js";
-import { nameInPath, SKILLS_FOLDER } from "./places.js";
 import { isCodeFile } from "./read-any.js";
+import { nameInPath, SKILLS_FOLDER } from "./usual-paths.js";
 
 export interface Skill {
   /** No other skill has it. */

@@ -8,7 +8,7 @@ import { type Source, type Span, startOf } from "../ir/source.js";
 import { joinAcrossLinks } from "../support/file-paths.js";
 import { LIMITS } from "../support/limits.js";
 import { WORKFLOW_FILES } from "./flowai/project.js";
-import { PLACES } from "./places.js";
+import { USUAL_PATHS } from "./usual-paths.js";
 
 /** The workflow file that a folder stands for, if `path` is such a folder. */
 export function workflowOfFolder(path: string, exists: (path: string) => boolean = existsSync): string | undefined {
@@ -56,7 +56,7 @@ export function readSource(
 
 /** Other tools take a workflow's bare name, so that is tried first. */
 function similarFile(path: string): string | undefined {
-  const named = Object.values(PLACES).map(({ pathFor }) => pathFor(path));
+  const named = Object.values(USUAL_PATHS).map(({ pathFor }) => pathFor(path));
   return named.find((file) => existsSync(file)) ?? neighbourOf(path);
 }
 

@@ -1,6 +1,6 @@
 import type { Writer } from "./writer.js";
 
-/** The targets of `wfc import`. */
+/** What `wfc import --to` takes. */
 export const WRITERS = {
   runeflow: async () => (await import("./runeflow/write/writer.js")).writer,
   flowai: async () => (await import("./flowai/write/writer.js")).writer,
@@ -8,7 +8,9 @@ export const WRITERS = {
   relayflows: async () => (await import("./relayflows/write/writer.js")).writer,
 } satisfies Record<string, () => Promise<Writer>>;
 
-export type Target = keyof typeof WRITERS;
+export type FormatName = keyof typeof WRITERS;
+
+export const FORMAT_NAMES = Object.keys(WRITERS) as FormatName[];
 
 /** It can say everything. */
-export const DEFAULT_FORMAT: Target = "runeflow";
+export const DEFAULT_FORMAT: FormatName = "runeflow";

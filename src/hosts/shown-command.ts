@@ -1,6 +1,6 @@
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { field, text } from "../../runtime-lib/values.js";
-import type { Place } from "./outline.js";
+import type { Place } from "./step-table.js";
 
 /** A variable that stands between two single-quoted stretches, alone in double quotes, or inside some. */
 const VARIABLE = /'"\$\{wfc_(\d+)\}"'|"\$\{?wfc_(\d+)\}?"|\$\{wfc_(\d+)\}/g;

@@ -9,7 +9,7 @@ import type { Host, Work } from "../../runtime-lib/engine/host.js";
 import type { Session } from "../../runtime-lib/engine/session.js";
 import type { Controls } from "../../runtime-lib/script/controls.js";
 import { TOOLS } from "../builtins/tools.js";
-import type { Outline, Place } from "./outline.js";
+import type { Place, StepTable } from "./step-table.js";
 
 export interface Simulation {
   host: Host;
@@ -20,13 +20,13 @@ export interface Simulation {
 /** `judge` can still read the journal, which then is removed, unless `options` name a folder for it. */
 export async function simulate<Verdict>(
   controls: Controls,
-  outline: Outline | undefined,
+  stepTable: StepTable | undefined,
   { host, inputs, options }: Simulation,
   judge: (result: RunResult<unknown>, session: Session) => Verdict,
 ): Promise<Verdict> {
   const { meta, body } = await controls.workflow();
   const secrets = Object.fromEntries(meta.secrets?.map((name) => [name, `<secret ${name}>`]) ?? []);
-  const artifacts = outline?.workflow.artifacts;
+  const artifacts = stepTable?.workflow.artifacts;
   let session: Session | undefined;
   // In place of the workflow's own facilities, which make worktrees and folders, and look for programs.
   const onlooker: Facility = {

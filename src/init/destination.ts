@@ -1,20 +1,19 @@
 // Where a new workflow goes, and under what name.
-import { existsSync, statSync } from "node:fs";
-import { PLACES } from "../frontends/places.js";
-import { DEFAULT_FORMAT, type Target, WRITERS } from "../frontends/writers.js";
-import { UsageError } from "../support/usage-error.js";
 
-export const FORMATS = Object.keys(WRITERS) as Target[];
+import { existsSync, statSync } from "node:fs";
+import { USUAL_PATHS } from "../frontends/usual-paths.js";
+import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName } from "../frontends/writers.js";
+import { UsageError } from "../support/usage-error.js";
 
 /** A name that can be a file's too. Empty if `text` has no letter or digit. */
 export const slugOf = (text: string): string => (text.match(/[\p{L}\p{N}_]+/gu) ?? []).join("-").slice(0, 60);
 
 /** The format that was asked for, else the one that the output's name points to. */
-export function formatFor(wanted: Target | undefined, output: string | undefined): Target {
+export function formatFor(wanted: FormatName | undefined, output: string | undefined): FormatName {
   if (wanted || output === undefined) return wanted ?? DEFAULT_FORMAT;
-  const format = FORMATS.find((name) => PLACES[name].ownNames.test(output));
+  const format = FORMAT_NAMES.find((name) => USUAL_PATHS[name].ownNames.test(output));
   if (format) return format;
-  const names = FORMATS.map((name) => PLACES[name].pathFor("NAME"));
+  const names = FORMAT_NAMES.map((name) => USUAL_PATHS[name].pathFor("NAME"));
   throw new UsageError(`The name ${output} points to no format. Their usual files are ${names.join(", ")}.`);
 }
 

@@ -3,13 +3,13 @@ import { basename, dirname, join } from "node:path";
 import { checkBuildable } from "../codegen/buildable.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { readingFrom } from "../frontends/buffers.js";
-import { type Target, WRITERS } from "../frontends/writers.js";
+import { type FormatName, WRITERS } from "../frontends/writers.js";
 import { type CompileOptions, checkFile } from "../pipeline/compile.js";
 import { convertFile } from "../pipeline/convert.js";
 
 export interface Destination extends CompileOptions {
   path: string;
-  format: Target;
+  format: FormatName;
 }
 
 export interface Rendered {

@@ -5,7 +5,7 @@ import { cachedScript, loadScript } from "../cache/scripts.js";
 import { TARGETS, type TargetName } from "../codegen/targets.js";
 import { reportOf } from "../diagnostics/render-machine.js";
 import { renderPretty } from "../diagnostics/render-pretty.js";
-import { DEFAULT_FORMAT, WRITERS } from "../frontends/writers.js";
+import { DEFAULT_FORMAT, type FormatName, WRITERS } from "../frontends/writers.js";
 import { buildOutput } from "../pipeline/build-output.js";
 import { checkAll } from "../pipeline/check-all.js";
 import { convertFile } from "../pipeline/convert.js";
@@ -58,7 +58,7 @@ export const run: typeof Api.run = async <Outputs>(
 };
 
 export const convert: typeof Api.convert = async (file, { to = DEFAULT_FORMAT, output, lossy } = {}) => {
-  const writer = await WRITERS[oneOf<keyof typeof WRITERS>(WRITERS, to, "format")]();
+  const writer = await WRITERS[oneOf<FormatName>(WRITERS, to, "format")]();
   const { diagnostics, text } = await convertFile(file, writer, output ?? writer.usualPath, { lossy });
   return { ...reportOf(diagnostics.list()), text };
 };

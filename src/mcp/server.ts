@@ -5,7 +5,7 @@ import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from "@model
 import { messageOf } from "../../runtime-lib/errors.js";
 import { STDERR, writeLine } from "../../runtime-lib/script/streams.js";
 import { suggest } from "../diagnostics/define.js";
-import { SKILLS_FOLDER } from "../frontends/places.js";
+import { SKILLS_FOLDER } from "../frontends/usual-paths.js";
 import { packageVersion } from "../package-root.js";
 import { watchFiles } from "../watch/files.js";
 import { Globs } from "../watch/globs.js";

@@ -1,7 +1,7 @@
 // What a conversion does about the files around a workflow, and about settings that only some formats have.
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { type Target, WRITERS } from "../../src/frontends/writers.js";
+import { type FormatName, WRITERS } from "../../src/frontends/writers.js";
 import { convertFile } from "../../src/pipeline/convert.js";
 import { toolStep } from "../extensions/stand-in-server.js";
 import { convert, converted, irOf } from "../support/converting.js";
@@ -9,7 +9,7 @@ import { Project, skill } from "../support/project.js";
 
 const AGENT = "step work type=agent {\n  prompt: Work.\n}";
 
-async function leftBehind(project: Project, file: string, to: Target, out: string): Promise<string[]> {
+async function leftBehind(project: Project, file: string, to: FormatName, out: string): Promise<string[]> {
   const { text = "", diagnostics } = await convertFile(project.at(file), await WRITERS[to](), project.at(out));
   project.write(out, text);
   const found = diagnostics.list().filter(({ code }) => code === "left-behind");

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
 import { positionOf } from "../../src/diagnostics/position.js";
-import { type Target, WRITERS } from "../../src/frontends/writers.js";
+import { type FormatName, WRITERS } from "../../src/frontends/writers.js";
 import { checkFile } from "../../src/pipeline/compile.js";
 import { convertFile } from "../../src/pipeline/convert.js";
 import { plainIr } from "./ir.js";
@@ -20,7 +20,7 @@ export const oddText = fc
   .filter((text) => text.trim() !== "");
 
 /** Writes `out` if the conversion gives a text. Each loss is its line and its message. */
-export async function convert(project: Project, file: string, to: Target, out: string, lossy = false) {
+export async function convert(project: Project, file: string, to: FormatName, out: string, lossy = false) {
   const { text, diagnostics } = await convertFile(project.at(file), await WRITERS[to](), project.at(out), { lossy });
   if (text !== undefined) project.write(out, text);
   const losses = diagnostics
@@ -31,7 +31,7 @@ export async function convert(project: Project, file: string, to: Target, out: s
 }
 
 /** Converts a file that must lose nothing. */
-export async function converted(project: Project, file: string, to: Target, out: string): Promise<string> {
+export async function converted(project: Project, file: string, to: FormatName, out: string): Promise<string> {
   const { text, losses } = await convert(project, file, to, out);
   expect(losses, project.read(file)).toEqual([]);
   return text ?? "";
@@ -48,7 +48,7 @@ export async function irOf(project: Project, file: string) {
 }
 
 /** `file` must give the same IR after a conversion to its own format, and after one by way of Markdown. */
-export async function expectRoundTrips(project: Project, file: string, format: Target): Promise<void> {
+export async function expectRoundTrips(project: Project, file: string, format: FormatName): Promise<void> {
   const original = await irOf(project, file);
   const back = `workflows/back/${basename(file)}`;
   await converted(project, file, format, back);

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { TARGETS } from "../../codegen/targets.js";
-import { DEFAULT_FORMAT, WRITERS } from "../../frontends/writers.js";
+import { DEFAULT_FORMAT, FORMAT_NAMES } from "../../frontends/writers.js";
 import type { BuildOptions } from "../build.js";
 import type { CheckOptions } from "../check.js";
 import type { ImportOptions } from "../import.js";
@@ -47,7 +47,7 @@ export const compiling: Declare = (wfc, finish) => {
     .command("import")
     .description("convert a workflow to another format, or a plain skill to one")
     .argument("<file>", "the workflow")
-    .addOption(new Option("--to <format>", "the format to write").choices(Object.keys(WRITERS)).default(DEFAULT_FORMAT))
+    .addOption(new Option("--to <format>", "the format to write").choices(FORMAT_NAMES).default(DEFAULT_FORMAT))
     .option("-o, --output <file>", "where to write it (default: stdout)")
     .option("--force", "replace the output if it exists")
     .option("--lossy", "leave out what the format cannot say, and note that in the output")

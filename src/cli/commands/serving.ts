@@ -1,5 +1,5 @@
 // The commands that run workflows on somebody's behalf: by name, by the clock, or for an agent.
-import { SKILLS_FOLDER } from "../../frontends/places.js";
+import { SKILLS_FOLDER } from "../../frontends/usual-paths.js";
 import type { McpOptions } from "../mcp.js";
 import type { RunCommandOptions } from "../run.js";
 import type { WatchOptions } from "../watch.js";

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { shellQuote } from "../../../runtime-lib/shell-quote.js";
-import { WRITERS } from "../../frontends/writers.js";
+import { FORMAT_NAMES } from "../../frontends/writers.js";
 import { UsageError } from "../../support/usage-error.js";
 import type { InitOptions } from "../init.js";
 import { type Declare, runtimeOption } from "./declare.js";
 
 export const starting: Declare = (wfc, finish) => {
-  const formats = Object.keys(WRITERS);
   const alias = (flags: string) => new Option(flags).hideHelp();
   wfc
     .command("init")
@@ -17,7 +16,9 @@ export const starting: Declare = (wfc, finish) => {
     .option("--list", "list the templates, the best for this project first")
     .option("--context <hint>", "what it is for, to choose and word the template by")
     .option("--name <name>", "the workflow's name")
-    .addOption(new Option("--format <format>", "its format (default: by --output, else Markdown)").choices(formats))
+    .addOption(
+      new Option("--format <format>", "its format (default: by --output, else Markdown)").choices(FORMAT_NAMES),
+    )
     .option("-o, --output <file>", "where to write it (default: the format's usual place)")
     .option("--force", "replace that file if it exists")
     .option("--provider <name>", "the model's provider (default: one whose key is set)")
@@ -25,7 +26,7 @@ export const starting: Declare = (wfc, finish) => {
     .addOption(runtimeOption())
     .option("--no-polish", "leave the template's wording as it is, and ask no model")
     .option("--no-local-llm", "has no effect: wfc never downloads a model")
-    .addOption(alias("--to <format>").choices(formats))
+    .addOption(alias("--to <format>").choices(FORMAT_NAMES))
     .addOption(alias("--out <file>"))
     .action(async ({ to, out, ...options }: InitOptions & { to?: InitOptions["format"]; out?: string }) =>
       finish(await (await import("../init.js")).init({ format: to, output: out, ...options })),

@@ -6,7 +6,7 @@ import type { AnyWorkflow, Controls } from "../../../runtime-lib/script/controls
 import { mapStrings } from "../../../runtime-lib/values.js";
 import { agentOf } from "../../builtins/agent-steps.js";
 import type { Step } from "../../ir/workflow.js";
-import { isCleanup, lineageOf, type Outline, type Place } from "../outline.js";
+import { isCleanup, lineageOf, type Place, type StepTable } from "../step-table.js";
 
 export class Assembly implements Host {
   /** What the target would have been given, without secrets. */
@@ -17,12 +17,12 @@ export class Assembly implements Host {
 
   /** `path` may name one item or round of the target. Otherwise it is the first. */
   constructor(
-    private readonly outline: Outline,
+    private readonly stepTable: StepTable,
     private readonly target: Place,
     private readonly path: string,
     private readonly errors: Controls["errors"],
   ) {
-    this.mayRun = placesBefore(target, outline, path.includes("["));
+    this.mayRun = placesBefore(target, stepTable, path.includes("["));
   }
 
   /** Those that may do their work. The target does so only in the rounds before the one that is wanted. */
@@ -50,7 +50,7 @@ export class Assembly implements Host {
 
   adapt<T>(path: string, work: Work<T>): Work<T> {
     const { action, options } = work;
-    const place = this.outline.at(path);
+    const place = this.stepTable.at(path);
     if (!place || this.found || !this.mayRun.has(place)) throw this.pause();
     if ("enter" in action) return work;
     const isMeant = place === this.target && (!this.path.includes("[") || this.path === path);
@@ -87,7 +87,7 @@ function facilityOf(step: Step): string | undefined {
 }
 
 /** With `inLaterRound`, the rest of a loop's body comes before the target too. */
-function placesBefore(target: Place, { places }: Outline, inLaterRound: boolean): Set<Place> {
+function placesBefore(target: Place, { places }: StepTable, inLaterRound: boolean): Set<Place> {
   const around = lineageOf(target);
   const earlier = new Set<Step>(around.flatMap((place) => stepsBefore(place, inLaterRound)));
   const isBefore = (place: Place) =>

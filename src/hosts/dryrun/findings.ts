@@ -1,8 +1,8 @@
 // What the passes of a dry run have seen of each step.
 import type { Action } from "../../../runtime-lib/engine/action.js";
 import { field, isRecord } from "../../../runtime-lib/values.js";
-import type { Outline, Place } from "../outline.js";
 import { shownCommand } from "../shown-command.js";
+import type { Place, StepTable } from "../step-table.js";
 
 export interface PlannedStep {
   /** Without items and rounds. */
@@ -22,7 +22,7 @@ export class Findings {
   readonly steps = new Map<Place, PlannedStep>();
   private readonly seen = new Set<string>();
 
-  constructor({ places }: Outline) {
+  constructor({ places }: StepTable) {
     for (const place of places) {
       const empty = { calls: [], conditions: new Map(), assumptions: new Set<string>(), isReached: false };
       this.steps.set(place, { path: place.name, kind: place.step.kind, place, ...empty });

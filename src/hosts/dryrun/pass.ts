@@ -6,8 +6,8 @@ import type { RehearsalHost } from "../../../runtime-lib/rehearsal.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
 import { placeholderLabel } from "../../ir/placeholder-label.js";
 import { ANY } from "../../ir/types.js";
-import { isCleanup, nameOf, type Outline, type Place } from "../outline.js";
 import { harmless, onlyComputes } from "../simulation.js";
+import { isCleanup, nameOf, type Place, type StepTable } from "../step-table.js";
 import type { Choices } from "./choices.js";
 import type { Findings } from "./findings.js";
 
@@ -19,7 +19,7 @@ export class Pass implements RehearsalHost {
   private readonly assumed = new Set<string>();
 
   constructor(
-    private readonly outline: Outline,
+    private readonly stepTable: StepTable,
     private readonly errors: Controls["errors"],
     private readonly answers: Record<string, unknown>,
     private readonly choices: Choices,
@@ -27,7 +27,7 @@ export class Pass implements RehearsalHost {
   ) {}
 
   adapt<T>(path: string, work: Work<T>): Work<T> {
-    const place = this.outline.at(path) as Place;
+    const place = this.stepTable.at(path) as Place;
     const { action } = work;
     this.findings.visit(place, path, action);
     // Checks judge what the work gives, and no attempt could do better than the first.
@@ -66,7 +66,7 @@ export class Pass implements RehearsalHost {
 
   /** A loop's conditions are read at `loop[0]/$condition`. */
   private placeOfReader(path: string): Place | undefined {
-    return this.outline.at(nameOf(path).replace(/\/\$condition$/, ""));
+    return this.stepTable.at(nameOf(path).replace(/\/\$condition$/, ""));
   }
 
   private standIn<T>(path: string, place: Place, task: Action<T>): Task<T>["perform"] | undefined {

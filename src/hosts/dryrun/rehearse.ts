@@ -1,8 +1,8 @@
 import type { Failure, RunOptions } from "../../../runtime-lib/api.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
 import { LIMITS } from "../../support/limits.js";
-import type { Outline } from "../outline.js";
 import { simulate } from "../simulation.js";
+import type { StepTable } from "../step-table.js";
 import { Choices } from "./choices.js";
 import { Findings, type PlannedStep } from "./findings.js";
 import { Pass, SUPPOSED } from "./pass.js";
@@ -22,11 +22,11 @@ export interface Rehearsal {
 /** Runs the program without its effects, as often as it takes to go both ways at each condition that is not known. */
 export async function rehearse(
   controls: Controls,
-  outline: Outline,
+  stepTable: StepTable,
   inputs: unknown,
   { answers = {}, env, skip, only }: RunOptions,
 ): Promise<Rehearsal> {
-  const [choices, findings] = [new Choices(), new Findings(outline)];
+  const [choices, findings] = [new Choices(), new Findings(stepTable)];
   const outputs = new Map<string, unknown>();
   const rehearsal: Pick<Rehearsal, "error" | "redact"> = { redact: (text) => text };
   let passes = 0;
@@ -34,9 +34,9 @@ export async function rehearse(
   do {
     isPartial = ++passes > LIMITS.dryRunPasses;
     if (isPartial) break;
-    const host = new Pass(outline, controls.errors, answers, choices, findings);
+    const host = new Pass(stepTable, controls.errors, answers, choices, findings);
     const simulation = { host, inputs, options: { answers, env, skip, only } };
-    const result = await simulate(controls, outline, simulation, (result, { environment }) => {
+    const result = await simulate(controls, stepTable, simulation, (result, { environment }) => {
       rehearsal.redact = environment.secrets.redact;
       return result;
     });

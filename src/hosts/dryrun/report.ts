@@ -5,7 +5,7 @@ import { isRecord, mapStrings } from "../../../runtime-lib/values.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { commandsOf } from "../../ir/walk.js";
 import type { Jump, Step } from "../../ir/workflow.js";
-import { lineageOf } from "../outline.js";
+import { lineageOf } from "../step-table.js";
 import type { PlannedStep } from "./findings.js";
 import type { Rehearsal } from "./rehearse.js";
 

@@ -1,16 +1,16 @@
 import type { Recorded } from "../../../runtime-lib/journal/history.js";
 import { field } from "../../../runtime-lib/values.js";
-import type { Outline, Place } from "../outline.js";
+import type { Place, StepTable } from "../step-table.js";
 
 /** The steps and arms that the runs so far have taken. */
 export class Coverage {
   private readonly arms = new Map<Place, Set<string>>();
 
-  constructor(private readonly outline: Outline) {}
+  constructor(private readonly stepTable: StepTable) {}
 
   add(run: Recorded): void {
     for (const [path, { finish }] of run.history.steps) {
-      const place = this.outline.at(path);
+      const place = this.stepTable.at(path);
       if (!place) continue;
       const arms = this.arms.get(place) ?? new Set();
       this.arms.set(place, arms);
@@ -22,7 +22,7 @@ export class Coverage {
 
   /** Arms are named only for steps that were reached. */
   missed(): { steps: string[]; arms: string[] } {
-    const { places } = this.outline;
+    const { places } = this.stepTable;
     return {
       steps: places.filter((place) => !this.arms.has(place)).map(({ name }) => name),
       arms: places.flatMap((place) =>

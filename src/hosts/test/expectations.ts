@@ -2,7 +2,7 @@
 import type { RunResult } from "../../../runtime-lib/api.js";
 import type { Recorded } from "../../../runtime-lib/journal/history.js";
 import { equal, field, isRecord } from "../../../runtime-lib/values.js";
-import { nameOf, type Outline } from "../outline.js";
+import { nameOf, type StepTable } from "../step-table.js";
 import { type Fixture, spellingsOf } from "./fixture.js";
 import type { Call } from "./mocks.js";
 
@@ -22,12 +22,12 @@ export interface Observed {
 export function mismatchesOf(
   { status, outputs, error, steps = {}, calls = {} }: NonNullable<Fixture["expect"]>,
   observed: Observed,
-  outline: Outline | undefined,
+  stepTable: StepTable | undefined,
 ): Mismatch[] {
   const { result, run } = observed;
   const expectsFailure = error !== undefined || Object.values(steps).some((step) => field(step, "status") === "failed");
   const isMeant = (key: string, path: string) =>
-    key === path || key === nameOf(path) || (!outline?.at(key) && key === outline?.at(path)?.step.id);
+    key === path || key === nameOf(path) || (!stepTable?.at(key) && key === stepTable?.at(path)?.step.id);
   const paths = [...run.history.steps.keys()];
   return [
     ...compare("status", status ?? (expectsFailure ? undefined : "success"), result.status),

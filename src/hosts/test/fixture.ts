@@ -8,7 +8,7 @@ import { type Pair, toJson } from "../../frontends/shared/tree.js";
 import { readSource } from "../../frontends/sources.js";
 import type { Name } from "../../ir/source.js";
 import type { Json } from "../../ir/types.js";
-import { nameOf, type Outline } from "../outline.js";
+import { nameOf, type StepTable } from "../step-table.js";
 
 export const SECTIONS = ["tools", "llm", "cli", "agent"] as const;
 export type Section = (typeof SECTIONS)[number];
@@ -39,8 +39,12 @@ export interface Fixture {
   };
 }
 
-/** Reports what is wrong with the file. Without an outline, the names of steps are taken on trust. */
-export function readFixture(path: string, outline: Outline | undefined, diagnostics: Diagnostics): Fixture | undefined {
+/** Reports what is wrong with the file. Without a step table, the names of steps are taken on trust. */
+export function readFixture(
+  path: string,
+  stepTable: StepTable | undefined,
+  diagnostics: Diagnostics,
+): Fixture | undefined {
   const source = readSource(path, diagnostics);
   const root = source && parseJsonTree(source, diagnostics);
   if (!root || root.kind === "invalid") return undefined;
@@ -57,10 +61,10 @@ export function readFixture(path: string, outline: Outline | undefined, diagnost
   fields.string("run_id");
   for (const { key, value } of fields.entries("env") ?? []) fields.scalar(key.text, "a text", value);
 
-  const tools = new Set(outline?.places.flatMap(({ step }) => (step.kind === "tool" ? step.tool.text : [])));
-  const steps = new Set(outline?.places.flatMap(({ name, step }) => [name, step.id]));
+  const tools = new Set(stepTable?.places.flatMap(({ step }) => (step.kind === "tool" ? step.tool.text : [])));
+  const steps = new Set(stepTable?.places.flatMap(({ name, step }) => [name, step.id]));
   const expectKnown = (pairs: Pair[] = [], known: Set<string>, code: "format-rule" | "format-advice") => {
-    for (const { key } of outline ? pairs : []) {
+    for (const { key } of stepTable ? pairs : []) {
       if (known.has(key.text) || known.has(nameOf(key.text)) || remarks.reportOther(key)) continue;
       const message = `The workflow has no ${known === tools ? "tool" : "step"} \`${key.text}\`.`;
       diagnostics.add(code, key.span, { message, help: suggest(key.text, known, "Remove it.") });

@@ -8,9 +8,9 @@ import { conform, shapeValidator } from "../../../runtime-lib/validator.js";
 import { field, isRecord, text } from "../../../runtime-lib/values.js";
 import { fieldOf } from "../../ir/members.js";
 import { ANY } from "../../ir/types.js";
-import { nameOf, type Outline, type Place } from "../outline.js";
 import { shownCommand } from "../shown-command.js";
 import { harmless, onlyComputes } from "../simulation.js";
+import { nameOf, type Place, type StepTable } from "../step-table.js";
 import { type Fixture, type Section, spellingsOf } from "./fixture.js";
 
 export interface Call {
@@ -51,14 +51,14 @@ export class Mocks implements Host {
 
   constructor(
     private readonly mocks: Fixture["mocks"],
-    private readonly outline: Outline | undefined,
+    private readonly stepTable: StepTable | undefined,
     private readonly errors: Controls["errors"],
     private readonly allowsCommands: boolean,
   ) {}
 
   adapt<T>(path: string, work: Work<T>): Work<T> {
     const { action: task } = work;
-    const place = this.outline?.at(path);
+    const place = this.stepTable?.at(path);
     const section = sectionOf(task.kind, place);
     if ("enter" in task || !section) return harmless(work);
     const tool = place?.step.kind === "tool" ? place.step.tool.text : undefined;

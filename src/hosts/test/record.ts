@@ -5,8 +5,8 @@ import type { FinishRecord } from "../../../runtime-lib/journal/records.js";
 import { readHistory } from "../../../runtime-lib/journal/runs.js";
 import { field, mapStrings } from "../../../runtime-lib/values.js";
 import { redactedPayloads } from "../../support/redacted-payloads.js";
-import type { Outline } from "../outline.js";
 import { onlyComputes } from "../simulation.js";
+import type { StepTable } from "../step-table.js";
 import type { Section } from "./fixture.js";
 import { sectionOf } from "./mocks.js";
 
@@ -16,7 +16,7 @@ export const withoutRunFolder = (text: string, folder: string): string => text.r
 export function recordFixture(
   { run_id, status }: RunResult<unknown>,
   folder: string,
-  outline: Outline | undefined,
+  stepTable: StepTable | undefined,
 ): string {
   const payloads = redactedPayloads(folder);
   const run: Recorded = {
@@ -33,7 +33,7 @@ export function recordFixture(
   };
   const answers: Record<string, unknown> = {};
   for (const [path, past] of steps) {
-    const place = outline?.at(path);
+    const place = stepTable?.at(path);
     const section = sectionOf(past.start.kind, place);
     if (!past.finish) continue;
     if (section && !onlyComputes(past.start, place)) mocks[section][path] = mockOf(past, past.finish, run);

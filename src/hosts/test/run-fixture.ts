@@ -2,8 +2,8 @@ import type { RunResult } from "../../../runtime-lib/api.js";
 import type { Packed } from "../../../runtime-lib/journal/records.js";
 import type { Controls } from "../../../runtime-lib/script/controls.js";
 import { mapStrings } from "../../../runtime-lib/values.js";
-import type { Outline } from "../outline.js";
 import { simulate } from "../simulation.js";
+import type { StepTable } from "../step-table.js";
 import type { Coverage } from "./coverage.js";
 import { type Mismatch, mismatchesOf } from "./expectations.js";
 import type { Fixture } from "./fixture.js";
@@ -20,7 +20,7 @@ export interface Verdict {
 
 export interface Bench {
   controls: Controls;
-  outline?: Outline;
+  stepTable?: StepTable;
   coverage?: Coverage;
   allowCommands?: boolean;
   /** Where to keep the runs. Without it, none is kept. */
@@ -30,8 +30,8 @@ export interface Bench {
 export const hasPassed = ({ faults, mismatches }: Verdict): boolean => faults.length + mismatches.length === 0;
 
 export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdict> {
-  const { controls, outline, coverage, allowCommands = false, runsDir } = bench;
-  const host = new Mocks(fixture.mocks, outline, controls.errors, allowCommands);
+  const { controls, stepTable, coverage, allowCommands = false, runsDir } = bench;
+  const host = new Mocks(fixture.mocks, stepTable, controls.errors, allowCommands);
   const { calls, faults, controller } = host;
   // Under a fixed ID, a kept run would be continued by the next test, and not made again.
   const runId = runsDir === undefined ? fixture.run_id : undefined;
@@ -39,7 +39,7 @@ export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdic
   try {
     return await simulate(
       controls,
-      outline,
+      stepTable,
       { host, inputs: fixture.inputs, options },
       (result, { journal, environment }) => {
         coverage?.add(journal);
@@ -53,7 +53,7 @@ export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdic
         const redacted = <T>(value: T) => mapStrings(value, asRecorded) as T;
         const run = { history: journal.history, unpack: (packed: Packed) => redacted(journal.unpack(packed)) };
         const observed = { result: { ...redacted(result), run_id }, calls: redacted(calls) };
-        const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, outline);
+        const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, stepTable);
         return { faults, mismatches, ...observed };
       },
     );

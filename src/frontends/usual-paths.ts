@@ -1,17 +1,17 @@
 // Where a project keeps its workflows, in each format.
 import { join } from "node:path";
-import type { Target } from "./writers.js";
+import type { FormatName } from "./writers.js";
 
 export const SKILLS_FOLDER = join(".runeflow", "skills");
 
-interface Place {
+interface UsualPath {
   /** Where a new workflow of this name belongs. */
   pathFor(name: string): string;
   /** The file names that point to this format and to no other. */
   ownNames: RegExp;
 }
 
-export const PLACES: Record<Target, Place> = {
+export const USUAL_PATHS: Record<FormatName, UsualPath> = {
   runeflow: { pathFor: (name) => join(SKILLS_FOLDER, `${name}.md`), ownNames: /\.(md|markdown)$/i },
   flowai: { pathFor: (name) => join(".flowai-workflow", name, "workflow.yaml"), ownNames: /(?<!\.flow)\.ya?ml$/i },
   runner: { pathFor: (name) => join("workflows", `${name}.json`), ownNames: /(?<!\.flow)\.json$/i },

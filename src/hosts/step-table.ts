@@ -18,7 +18,7 @@ export interface Place {
 
 export const nameOf = (path: string): string => patternOf(path).replaceAll("[]", "");
 
-export class Outline {
+export class StepTable {
   /** In the order of the file, each group and call before the steps in it. */
   readonly places: Place[] = [];
   readonly workflow: Workflow;
