@@ -17,3 +17,6 @@ export const PROVIDERS = new Map<string, ProviderSpec>([
 
 /** What a model step uses when no provider is named. */
 export const DEFAULT_PROVIDER = "claude-cli";
+
+/** All that a model step can name without a runtime module. */
+export const PROVIDER_NAMES = [...PROVIDERS.keys(), DEFAULT_PROVIDER];

@@ -9,15 +9,14 @@ import { rehearse } from "../hosts/dryrun/rehearse.js";
 import { rehearsalAsJson, rehearsalAsText } from "../hosts/dryrun/report.js";
 import { type CompileOptions, checkForBuild } from "../pipeline/compile.js";
 import { UsageError } from "../support/usage-error.js";
-import { commandLine, openWorkflow } from "./open-workflow.js";
+import { commandLine, isRefusal, openWorkflow } from "./open-workflow.js";
 import { EXIT, print, tellDiagnostics } from "./output.js";
 
 export async function dryrun(file: string, args: string[], { runtime }: CompileOptions): Promise<number> {
   try {
     return await (isCodeFile(file) ? listCalls : rehearseSteps)(file, args, runtime);
   } catch (error) {
-    // By name, since the script has error classes of its own.
-    throw error instanceof Error && error.name === "Refusal" ? new UsageError(printable(error.message)) : error;
+    throw isRefusal(error) ? new UsageError(printable(error.message)) : error;
   }
 }
 

@@ -4,7 +4,7 @@ import { printable } from "../../runtime-lib/progress/format.js";
 import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDERR } from "../../runtime-lib/script/streams.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
+import { PROVIDER_NAMES } from "../builtins/providers.js";
 import { listOf, suggest } from "../diagnostics/define.js";
 import { nameInPath, USUAL_PATHS } from "../frontends/usual-paths.js";
 import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, WRITERS } from "../frontends/writers.js";
@@ -75,9 +75,8 @@ function assertOptions({ template, provider, model, runtime, name, describe }: I
   const ids = TEMPLATES.map(({ id }) => id);
   if (template !== undefined && !ids.includes(template))
     throw new UsageError(`There is no template ${template}. ${suggest(template, ids)}`);
-  const providers = [...PROVIDERS.keys(), DEFAULT_PROVIDER];
-  if (provider !== undefined && !providers.includes(provider)) {
-    if (!runtime) throw new UsageError(`There is no provider ${provider}. ${suggest(provider, providers)}`);
+  if (provider !== undefined && !PROVIDER_NAMES.includes(provider)) {
+    if (!runtime) throw new UsageError(`There is no provider ${provider}. ${suggest(provider, PROVIDER_NAMES)}`);
     if (!model) throw new UsageError(`Name a model of ${provider}, with --model.`);
   }
   if (name !== undefined && !slugOf(name)) throw new UsageError("--name needs a letter or a digit.");

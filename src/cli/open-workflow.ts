@@ -37,3 +37,6 @@ export function commandLine(name: string, file: string, options: Record<string, 
   const flags = Object.entries(options).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]));
   return ["wfc", name, file, ...flags].map(shellQuote).join(" ");
 }
+
+/** By name, since a script has error classes of its own. */
+export const isRefusal = (error: unknown): error is Error => error instanceof Error && error.name === "Refusal";

@@ -16,7 +16,7 @@ import { footprintOf } from "../watch/footprint.js";
 import { Globs } from "../watch/globs.js";
 import { readSchedule } from "../watch/schedule.js";
 import { Watcher } from "../watch/watcher.js";
-import { openWorkflow, showHelp } from "./open-workflow.js";
+import { isRefusal, openWorkflow, showHelp } from "./open-workflow.js";
 import { asksForHelp, EXIT, tell } from "./output.js";
 import { abortOnSignals, exitCodeOfSignal } from "./signals.js";
 
@@ -106,8 +106,7 @@ function vetFlags(args: string[], meta: Meta): RunOptions {
     new Environment(meta, options.env).assertSufficient();
     return options;
   } catch (error) {
-    // By name, since the script has error classes of its own.
-    if (!(error instanceof Error) || error.name !== "Refusal") throw error;
+    if (!isRefusal(error)) throw error;
     const isStray = error.message.startsWith("Unexpected argument");
     throw new UsageError(`${error.message}${isStray ? " Put a pattern in quotes, or the shell expands it." : ""}`);
   }

@@ -1,4 +1,4 @@
-import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
+import { PROVIDER_NAMES } from "../builtins/providers.js";
 import { TOOLS } from "../builtins/tools.js";
 import { listOf } from "../diagnostics/define.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
@@ -11,7 +11,6 @@ export function checkBuildable(workflow: Workflow, diagnostics: Diagnostics): vo
 }
 
 export function checkStepsBuildable(steps: Step[], diagnostics: Diagnostics): void {
-  const builtIn = [...PROVIDERS.keys(), DEFAULT_PROVIDER];
   for (const step of steps) {
     if (step.kind === "tool" && !TOOLS.has(step.tool.text) && (step.tool.binding?.origin.kind ?? "none") === "none") {
       const { text, span } = step.tool;
@@ -23,10 +22,10 @@ export function checkStepsBuildable(steps: Step[], diagnostics: Diagnostics): vo
       });
     }
     const provider = step.kind === "llm" ? step.model.provider : undefined;
-    if (provider && !provider.inModule && !builtIn.includes(provider.text)) {
+    if (provider && !provider.inModule && !PROVIDER_NAMES.includes(provider.text)) {
       diagnostics.add("cannot-build", provider.span, {
         what: `the provider \`${provider.text}\` without its code`,
-        help: `Name a module that has it with \`--runtime\`, or use ${listOf(builtIn, "or")}.`,
+        help: `Name a module that has it with \`--runtime\`, or use ${listOf(PROVIDER_NAMES, "or")}.`,
       });
     }
   }

@@ -1,4 +1,5 @@
 // Descriptions of tools, from `registry/tools/*.json`, a synced file or a runtime module.
+
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isHarmlessTwice, type ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";
@@ -7,6 +8,7 @@ import { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Loader, Reader } from "../frontends/loader.js";
 import { Fields } from "../frontends/shared/fields.js";
 import { parseJsonTree } from "../frontends/shared/json.js";
+import { childOf } from "../frontends/shared/lookup.js";
 import { readSchema } from "../frontends/shared/schemas.js";
 import { isEmpty, type Node, toJson } from "../frontends/shared/tree.js";
 import type { Shape } from "../ir/extensions.js";
@@ -92,7 +94,7 @@ export const syncedFileOf = (path: string): string => `${path.replace(/\.\w+$/, 
 
 const readSyncedFile: Reader<Entries> = (source, { diagnostics }) => {
   const root = parseJsonTree(source, diagnostics);
-  const tools = root.kind === "mapping" ? root.pairs.find(({ key }) => key.text === "tools")?.value : undefined;
+  const tools = childOf(root, "tools");
   if (tools?.kind === "list") return byName(tools.items.flatMap((node) => entryAt(node, diagnostics, foreignShape)));
   const wording = { message: "This file has no list of `tools`.", help: "Remove it, and run `wfc tools sync` again." };
   return root.kind === "invalid" ? undefined : void diagnostics.add("syntax-error", root.span, wording);

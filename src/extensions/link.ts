@@ -1,10 +1,11 @@
 // Finds out where each tool and provider that is not built in comes from, and notes that on its name.
+
 import { dirname } from "node:path";
 import { composioNames } from "../../runtime-lib/composio/names.js";
 import { namesServing, serving } from "../../runtime-lib/extensions/families.js";
 import { nearest } from "../../runtime-lib/nearest.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import { DEFAULT_PROVIDER, PROVIDERS } from "../builtins/providers.js";
+import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from "../builtins/providers.js";
 import { TOOLS } from "../builtins/tools.js";
 import { suggest } from "../diagnostics/define.js";
 import { type Meaning, toolNamed } from "../diagnostics/mentions.js";
@@ -74,12 +75,11 @@ function ownTools(entries: Entries[], { known }: Names): Meaning[] {
 
 function bindProvider(step: StepOf<"llm">, { known, isOpen }: Names, { diagnostics }: Loader): void {
   const { text: name, span } = step.model.provider;
-  const builtIn = [...PROVIDERS.keys(), DEFAULT_PROVIDER];
-  const isSlip = !builtIn.includes(name) && nearest(name, builtIn, 2) !== undefined;
+  const isSlip = !PROVIDER_NAMES.includes(name) && nearest(name, PROVIDER_NAMES, 2) !== undefined;
   let has: Certainty | undefined =
     known.get(name) ?? (isOpen && !isSlip && name !== DEFAULT_PROVIDER ? "perhaps" : undefined);
-  if (!has && !builtIn.includes(name)) {
-    diagnostics.add("unknown-provider", span, { name, known: [...known.keys(), ...builtIn] });
+  if (!has && !PROVIDER_NAMES.includes(name)) {
+    diagnostics.add("unknown-provider", span, { name, known: [...known.keys(), ...PROVIDER_NAMES] });
     has = "perhaps"; // It has been reported.
   }
   step.model = { ...step.model, provider: { text: name, span, inModule: has } };

@@ -4,9 +4,7 @@ import { DEFAULT_FORMAT, FORMAT_NAMES } from "../../frontends/writers.js";
 import type { BuildOptions } from "../build.js";
 import type { CheckOptions } from "../check.js";
 import type { ImportOptions } from "../import.js";
-import { type Declare, runtimeOption } from "./declare.js";
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+import { collect, type Declare, runtimeOption } from "./declare.js";
 
 export const compiling: Declare = (wfc, finish) => {
   wfc

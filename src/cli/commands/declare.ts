@@ -5,3 +5,6 @@ export type Declare = (wfc: Command, finish: (exitCode: number) => void) => void
 
 export const runtimeOption = (): Option =>
   new Option("--runtime <module>", "a JavaScript or TypeScript module with your own tools, providers and hooks");
+
+/** For an option that can be repeated. Its `--no-` form leaves `false`. */
+export const collect = (value: string, earlier: string[] | false | undefined): string[] => [...(earlier || []), value];

@@ -3,10 +3,8 @@ import { SKILLS_FOLDER } from "../../frontends/usual-paths.js";
 import type { McpOptions } from "../mcp.js";
 import type { RunCommandOptions } from "../run.js";
 import type { WatchOptions } from "../watch.js";
-import { type Declare, runtimeOption } from "./declare.js";
+import { collect, type Declare, runtimeOption } from "./declare.js";
 import { passingFlagsOn, RECORD_OPTION } from "./running.js";
-
-const collect = (value: string, earlier: string[] | false | undefined) => [...(earlier || []), value];
 
 export const serving: Declare = (wfc, finish) => {
   passingFlagsOn(wfc.command("watch").description("run a workflow on a schedule, or when files change"))

@@ -1,11 +1,12 @@
 // Tells an editor about the places that name a node, an argument or a variable.
+
 import { type Meaning, type Mentions, stepNamed, words } from "../../diagnostics/mentions.js";
 import { type SourceText, spanWithin } from "../../ir/source.js";
 import { INTEGER, STRING } from "../../ir/types.js";
+import { pairsOf } from "../shared/lookup.js";
 import { mentionValues } from "../shared/mention-values.js";
 import type { Context } from "./context.js";
 import type { FlowNode } from "./outline.js";
-import type { Section } from "./section.js";
 
 export const PLAIN_NAMES = {
   node_dir: "This node's folder.",
@@ -26,7 +27,7 @@ export function mentionNodes(mentions: Mentions, { graph, top }: Context): void 
     });
     mentionValues(mentions, fields.node("condition_node"), () => among(body.values()));
   }
-  for (const { value } of pairsOf(top, "phases")) mentionValues(mentions, value, () => among(graph.top.values()));
+  for (const { value } of pairsOf(top.node("phases"))) mentionValues(mentions, value, () => among(graph.top.values()));
 }
 
 /** The name of a placeholder, which stands at `start` in `text`. */
@@ -56,7 +57,7 @@ function meaningsAfter(prefix: string | undefined, { graph, args, top }: Context
       return Array.from(new Set([...args, "prompt"]), (name) => text(name, `Given as \`--${name}\`.`));
     case "env":
       return [node?.fields, top]
-        .flatMap((owner) => pairsOf(owner, "env"))
+        .flatMap((owner) => pairsOf(owner?.node("env")))
         .map(({ key }) => ({ ...text(key.text), declaredAt: key.span }));
     case "loop":
       return [{ ...text("iteration", PLAIN_NAMES["loop.iteration"]), type: INTEGER }];
@@ -66,9 +67,4 @@ function meaningsAfter(prefix: string | undefined, { graph, args, top }: Context
       return [...plain.map(([name, about]) => text(name, about)), ...words(prefixes)];
     }
   }
-}
-
-function pairsOf(owner: Section | undefined, key: string) {
-  const node = owner?.node(key);
-  return node?.kind === "mapping" ? node.pairs : [];
 }

@@ -2,6 +2,7 @@
 
 import { literal } from "../../ir/terms.js";
 import type { Verification } from "../../ir/workflow.js";
+import { childOf } from "../shared/lookup.js";
 import type { Node } from "../shared/tree.js";
 import { keysOfKind, RULES } from "./keys.js";
 import { Section } from "./section.js";
@@ -19,7 +20,7 @@ function readRule(item: Node, node: Section, templates: Templates): Verification
   const { diagnostics } = node;
   if (item.kind !== "mapping")
     return node.reject("validate", item, "a list of rules", "Write `- { type: file_exists, path: … }`.");
-  const written = item.pairs.find(({ key }) => key.text === "type")?.value;
+  const written = childOf(item, "type");
   const name = written?.kind === "scalar" ? written.value : undefined;
   if (written && name === "scope_check") {
     return void diagnostics.add("format-rule", written.span, {

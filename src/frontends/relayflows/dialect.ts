@@ -1,8 +1,8 @@
 // A spec is written in camelCase, or is the snake_case that upstream compiles that to.
 import type { JsonSchema } from "../../ir/schema.js";
+import { childOf, itemsOf, keysOf } from "../shared/lookup.js";
 import type { Mapping } from "../shared/tree.js";
 import { COMPILED_CHECKS, definitionsIn, ONLY_AUTHORED } from "./keys.js";
-import { childOf, itemsOf, keysOf } from "./nodes.js";
 
 export interface Dialect extends ReturnType<typeof definitionsIn> {
   isCompiled: boolean;

@@ -1,9 +1,9 @@
 import { field } from "../../../runtime-lib/values.js";
 import type { DataFormat } from "../formats.js";
+import { childOf, itemsOf } from "../shared/lookup.js";
 import { toJson } from "../shared/tree.js";
 import { STEP_TYPES } from "./context.js";
 import { VERSION } from "./keys.js";
-import { childOf, itemsOf } from "./nodes.js";
 import { isObsolete, readSpec } from "./spec.js";
 
 export const relayflows: DataFormat = {

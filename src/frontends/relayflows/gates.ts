@@ -6,12 +6,12 @@ import type { Name, Span } from "../../ir/source.js";
 import { binary, literal, partOf } from "../../ir/terms.js";
 import { typeOfSchema } from "../../ir/type-of-schema.js";
 import type { Verification } from "../../ir/workflow.js";
+import { childOf, keysOf } from "../shared/lookup.js";
 import { type Node, toJson } from "../shared/tree.js";
 import { type Binding, earlierStep, resultOf } from "./bindings.js";
 import { commandOf } from "./commands.js";
 import type { Context, StepType } from "./context.js";
 import { CHECKS } from "./keys.js";
-import { childOf, keysOf } from "./nodes.js";
 import {
   MESSAGE_FIELDS,
   type Output,

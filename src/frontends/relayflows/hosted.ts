@@ -1,7 +1,7 @@
 // What needs upstream's hosted service is refused by name.
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
+import { childOf } from "../shared/lookup.js";
 import type { Mapping } from "../shared/tree.js";
-import { childOf } from "./nodes.js";
 import type { StrictFields } from "./strict-fields.js";
 
 export const HOSTED_IN_FLOW = {

@@ -4,12 +4,10 @@ import { declaredIn, type Meaning, type Mentions, stepNamed } from "../../diagno
 import { fieldNames, fieldOf, itemOf } from "../../ir/members.js";
 import type { Schema } from "../../ir/schema.js";
 import type { Type } from "../../ir/types.js";
+import { childOf, itemsOf, pairsOf } from "../shared/lookup.js";
 import { mentionValues } from "../shared/mention-values.js";
-import { type Mapping, type Node, type Pair, toJson } from "../shared/tree.js";
+import { type Mapping, type Node, toJson } from "../shared/tree.js";
 import type { Context, Earlier } from "./context.js";
-import { childOf, itemsOf } from "./nodes.js";
-
-const pairsOf = (node: Node | undefined): Pair[] => (node?.kind === "mapping" ? node.pairs : []);
 
 const keysAsMeanings = (node: Node | undefined) => (): Meaning[] =>
   pairsOf(node).map(({ key }) => ({ name: key.text, kind: "field", declaredAt: key.span }));

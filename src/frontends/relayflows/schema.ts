@@ -7,8 +7,8 @@ import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { withoutRepeats } from "../shared/fields.js";
 import { KEYWORDS, VALUE_KEYWORDS } from "../shared/json-schema.js";
+import { childOf } from "../shared/lookup.js";
 import { describeNode, type Mapping, type Node, type Pair, toJson } from "../shared/tree.js";
-import { childOf } from "./nodes.js";
 
 const DRAFT = /^https?:\/\/json-schema\.org\/(?:draft-0(?<old>[467])|draft\/(?<year>2019-09|2020-12))\/schema#?$/;
 const LATEST = 2020;

@@ -3,6 +3,7 @@ import type { Expression } from "../../ir/expressions.js";
 import { type Name, type SourceText, type Span, spanWithin } from "../../ir/source.js";
 import { literal } from "../../ir/terms.js";
 import type { Action, Step } from "../../ir/workflow.js";
+import { childOf, keysOf } from "../shared/lookup.js";
 import { type Mapping, toJson } from "../shared/tree.js";
 import { readAttempts } from "./attempts.js";
 import { guardOf, inputOf, readBindings } from "./bindings.js";
@@ -12,7 +13,6 @@ import type { Dialect } from "./dialect.js";
 import { type Gate, readGate } from "./gates.js";
 import { HOSTED_IN_STEP, refuseHosted, refuseIntegration, refuseTransport } from "./hosted.js";
 import { CONVERSATION_ID } from "./keys.js";
-import { childOf, keysOf } from "./nodes.js";
 import { StrictFields } from "./strict-fields.js";
 import { readWorkspace } from "./workspace.js";
 

@@ -7,6 +7,7 @@ import { type Source, startOf } from "../../ir/source.js";
 import { objectOf } from "../../ir/types.js";
 import type { Budget, RunSettings, Workflow } from "../../ir/workflow.js";
 import { Fields, mentionKeys } from "../shared/fields.js";
+import { pairsOf } from "../shared/lookup.js";
 import type { Region } from "../shared/region.js";
 import { readFields } from "../shared/schemas.js";
 import { isEmpty, type Pair, toJson } from "../shared/tree.js";
@@ -63,7 +64,7 @@ export function readFrontmatter(source: Source, region: Region | undefined, diag
   if (node && node.kind !== "mapping" && node.kind !== "invalid" && !isEmpty(node)) {
     diagnostics.add("invalid-yaml", node.span, { problem: "it is not a mapping", help: "Write `key: value` lines." });
   }
-  const pairs = node?.kind === "mapping" ? node.pairs.filter(({ key }) => !HARMLESS.includes(key.text)) : [];
+  const pairs = pairsOf(node).filter(({ key }) => !HARMLESS.includes(key.text));
   // Other tools' keys are welcome here, so only a near miss counts as a slip.
   const isOwn = ({ key }: Pair) => nearest(key.text, KEYS) !== undefined;
   for (const { key } of pairs.filter((pair) => !isOwn(pair)))

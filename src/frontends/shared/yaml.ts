@@ -13,6 +13,7 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
 import { LIMITS, LimitExceeded } from "../../support/limits.js";
+import { pairsOf } from "./lookup.js";
 import type { Region } from "./region.js";
 import type { Node, Pair } from "./tree.js";
 
@@ -114,6 +115,6 @@ function withMerges(pairs: Pair[]): Pair[] {
   const merged = pairs
     .filter(({ key }) => key.text === "<<")
     .flatMap(({ value }) => (value.kind === "list" ? value.items : [value]))
-    .flatMap((source) => (source.kind === "mapping" ? source.pairs : []));
+    .flatMap(pairsOf);
   return [...merged.filter(({ key }) => !taken.has(key.text) && taken.add(key.text)), ...own];
 }

@@ -3,6 +3,7 @@ import { listOf } from "../../../diagnostics/define.js";
 import type { Span } from "../../../ir/source.js";
 import type { Verification } from "../../../ir/workflow.js";
 import { Fields } from "../../shared/fields.js";
+import { keysOf } from "../../shared/lookup.js";
 import { readSchema } from "../../shared/schemas.js";
 import type { ValueReader } from "../values.js";
 import { StepFields } from "./context.js";
@@ -125,7 +126,7 @@ const NAMES = Object.keys(FORMS);
 
 export function readVerifications(owner: Fields, values: ValueReader): Verification[] | undefined {
   return owner.list("verify")?.flatMap((item) => {
-    const given = item.kind === "mapping" ? item.pairs.map(({ key }) => key.text) : [];
+    const given = keysOf(item);
     const name =
       given.find((key) => NAMES.includes(key)) ??
       given.map((key) => nearest(key, NAMES)).find((key) => key !== undefined);

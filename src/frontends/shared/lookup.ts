@@ -1,8 +1,10 @@
 // Looks into a file before it is read. Nothing here reports a mistake.
-import type { Node } from "../shared/tree.js";
+import type { Node, Pair } from "./tree.js";
+
+export const pairsOf = (node: Node | undefined): Pair[] => (node?.kind === "mapping" ? node.pairs : []);
 
 export function childOf(node: Node | undefined, name: string): Node | undefined {
-  return node?.kind === "mapping" ? node.pairs.find(({ key }) => key.text === name)?.value : undefined;
+  return pairsOf(node).find(({ key }) => key.text === name)?.value;
 }
 
 export function itemsOf(node: Node | undefined, name: string): Node[] {
@@ -11,5 +13,5 @@ export function itemsOf(node: Node | undefined, name: string): Node[] {
 }
 
 export function keysOf(node: Node | undefined): string[] {
-  return node?.kind === "mapping" ? node.pairs.map(({ key }) => key.text) : [];
+  return pairsOf(node).map(({ key }) => key.text);
 }
