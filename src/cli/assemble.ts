@@ -7,7 +7,7 @@ import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/contex
 import { Assembly } from "../hosts/assemble/host.js";
 import type { Place, StepTable } from "../hosts/step-table.js";
 import type { CompileOptions } from "../pipeline/compile.js";
-import { realPath } from "../support/real-path.js";
+import { assertNotSource } from "../pipeline/output-guard.js";
 import { UsageError } from "../support/usage-error.js";
 import { commandLine, openWorkflow, showHelp } from "./open-workflow.js";
 import { asksForHelp, EXIT, tell, tellDiagnostics } from "./output.js";
@@ -29,8 +29,7 @@ export async function assemble(file: string, args: string[], options: AssembleOp
   if (!workflow) return EXIT.failure;
   const stepTable = await workflow.stepTable();
   if (!stepTable) throw new UsageError(`${file} is a program, whose steps are not known before it has run them.`);
-  if (output !== undefined && stepTable.places.some(({ step }) => realPath(step.span.source.path) === realPath(output)))
-    throw new UsageError(`${output} is part of the workflow. Choose another output.`);
+  if (output !== undefined) assertNotSource(output, (await workflow.checked()).sources);
   const place = targetOf(step, stepTable);
   const host = new Assembly(stepTable, place, step ?? "", workflow.controls.errors);
   const diagnostics = new Diagnostics();

@@ -2,8 +2,7 @@ import { isCodeFile } from "../frontends/read-any.js";
 import { MERMAID_LIMITS, mermaidOf } from "../graph/mermaid.js";
 import { outlineOf } from "../graph/outline.js";
 import { checkFile } from "../pipeline/compile.js";
-import { realPath } from "../support/real-path.js";
-import { UsageError } from "../support/usage-error.js";
+import { assertNotSource } from "../pipeline/output-guard.js";
 import { EXIT, tell, tellDiagnostics } from "./output.js";
 import { deliver } from "./write-files.js";
 
@@ -24,8 +23,7 @@ export async function graph(file: string, { output, full, runtime }: GraphOption
   const { diagnostics, typed, sources } = await checkFile(file, { runtime });
   tellDiagnostics(diagnostics);
   if (!typed) return EXIT.failure;
-  if (output !== undefined && sources.has(realPath(output)))
-    throw new UsageError(`${output} is part of the workflow. Choose another output.`);
+  if (output !== undefined) assertNotSource(output, sources);
 
   const { text, isFolded } = mermaidOf(outlineOf(typed.workflow), { full });
   if (isFolded) {

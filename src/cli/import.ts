@@ -3,7 +3,7 @@ import { basename, extname } from "node:path";
 import type { Writer } from "../frontends/writer.js";
 import { type FormatName, WRITERS } from "../frontends/writers.js";
 import { convertFile } from "../pipeline/convert.js";
-import { realPath } from "../support/real-path.js";
+import { assertNotSource } from "../pipeline/output-guard.js";
 import { UsageError } from "../support/usage-error.js";
 import { EXIT, print, tell, tellDiagnostics } from "./output.js";
 import { writeFiles } from "./write-files.js";
@@ -29,7 +29,7 @@ export async function importFile(file: string, { to, output, force, lossy }: Imp
     return EXIT.success;
   }
   // The result may still include that file, and with --lossy it holds less than the workflow did.
-  if (sources.has(realPath(output))) throw new UsageError(`${output} is part of the workflow. Choose another output.`);
+  assertNotSource(output, sources);
   if (!writeFiles([{ path: output, text }], output)) return EXIT.failure;
   tell(`Wrote ${output}.`);
   return EXIT.success;

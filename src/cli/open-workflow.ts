@@ -7,19 +7,23 @@ import { EXIT, tellDiagnostics } from "./output.js";
 
 export interface OpenWorkflow {
   controls: Controls;
+  /** Checks it now, if the script came from the cache. */
+  checked(): Promise<Checked>;
   /** Absent for a workflow that is written as code. */
   stepTable(): Promise<StepTable | undefined>;
 }
 
 /** Loads a workflow's script, and tells what building it has found. Gives nothing if it has errors. */
 export async function openWorkflow(file: string, options: CacheOptions): Promise<OpenWorkflow | undefined> {
-  const { path, checked } = await cachedScript(file, options);
+  let { path, checked } = await cachedScript(file, options);
   if (checked) tellDiagnostics(checked.diagnostics);
   if (path === undefined) return undefined;
+  const checkOnce = async () => (checked ??= await (await import("../pipeline/compile.js")).checkFile(file, options));
   return {
     controls: await openScript(path),
+    checked: checkOnce,
     async stepTable() {
-      const { typed }: Checked = checked ?? (await (await import("../pipeline/compile.js")).checkFile(file, options));
+      const { typed } = await checkOnce();
       return typed && new (await import("../hosts/step-table.js")).StepTable(typed);
     },
   };

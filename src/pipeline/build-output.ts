@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import { DEFAULT_TARGET, TARGET_OPTIONS, TARGETS } from "../codegen/targets.js";
-import { realPath } from "../support/real-path.js";
 import { UsageError } from "../support/usage-error.js";
 import { type BuildFileOptions, buildFile } from "./compile.js";
+import { assertNotSource } from "./output-guard.js";
 
 /** Builds for the output that a user has named, or the usual one, if it is one that may be written. Writes nothing. */
 export async function buildOutput(
@@ -16,7 +16,6 @@ export async function buildOutput(
   const refusal = target.refuse(output, options);
   if (refusal) throw new UsageError(refusal);
   const { diagnostics, files, sources } = await buildFile(file, output, options);
-  const source = files?.find(({ path }) => sources.has(realPath(path)));
-  if (source) throw new UsageError(`${source.path} is part of the workflow. Choose another output.`);
+  for (const { path } of files ?? []) assertNotSource(path, sources);
   return { output, diagnostics, files };
 }

@@ -102,6 +102,13 @@ test.for([
   expect(project.exists("log")).toBe(false);
 });
 
+test("the context does not replace a file that the workflow includes", async () => {
+  const { project, assemble } = await projectOf(ask("draft", "{{ file('notes.md') }}"));
+  project.write("notes.md", "My notes");
+  expect(exits(2, await assemble("--step", "draft", "-o", "notes.md")).stderr).toContain("is part of the workflow");
+  expect(project.read("notes.md")).toBe("My notes");
+});
+
 test("only the steps before the target need their code", async () => {
   const own = "llm: { provider: ours, model: m }";
   const charge = "step charge type=tool {\n  tool: shop.charge\n  out: { id: string }\n}\n";
