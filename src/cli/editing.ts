@@ -1,14 +1,11 @@
 import { suggest } from "../diagnostics/define.js";
 import { jsonSchemas } from "../frontends/json-schemas.js";
-import { Workspace } from "../lsp/workspace.js";
+import { serve } from "../lsp/language-server.js";
 import type { CompileOptions } from "../pipeline/compile.js";
 import { UsageError } from "../support/usage-error.js";
 import { EXIT, print } from "./output.js";
 
-export async function serveEditor({ runtime }: Pick<CompileOptions, "runtime">): Promise<number> {
-  const { serve } = await import("../lsp/language-server.js");
-  return serve((listener) => new Workspace(listener, { runtime }));
-}
+export const serveEditor = ({ runtime }: CompileOptions): Promise<never> => serve({ runtime });
 
 export function printSchema(name: string | undefined): number {
   const schemas = jsonSchemas();

@@ -1,4 +1,4 @@
-// The protocol. This file is a bundle of its own, and is handed the compiler, so that it holds no second copy of it.
+// The protocol's side of `wfc lsp`.
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -13,10 +13,11 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { Diagnostic } from "../diagnostics/diagnostics.js";
 import type { Meaning } from "../diagnostics/mentions.js";
 import { packageVersion } from "../package-root.js";
+import type { CompileOptions } from "../pipeline/compile.js";
 import type { Completion } from "./completion.js";
 import { detailOf, hoverOf } from "./describe.js";
 import { Documents, pathOf } from "./documents.js";
-import type { Listener, Workspace } from "./workspace.js";
+import { Workspace } from "./workspace.js";
 
 const KINDS: Record<Meaning["kind"], CompletionItemKind> = {
   step: CompletionItemKind.Variable,
@@ -30,12 +31,12 @@ const KINDS: Record<Meaning["kind"], CompletionItemKind> = {
 const markdown = (value: string) => ({ kind: MarkupKind.Markdown, value });
 
 /** Never returns: the library ends the process when the editor says so, or is gone. */
-export function serve(openWorkspace: (listener: Listener) => Workspace): Promise<never> {
+export function serve(options: CompileOptions): Promise<never> {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new Documents();
   /** Where each file's problems were last shown. They are taken back there, even if the file has been closed since. */
   const shownAt = new Map<string, string>();
-  const workspace = openWorkspace({
+  const workspace = new Workspace(options, {
     problems(path, found) {
       const document = documents.withPath(path);
       const [before, uri] = [shownAt.get(path), documents.uriOf(path)];

@@ -16,7 +16,7 @@ import { WatchedFiles } from "./watched-files.js";
 /** Edits that come closer together than this are checked as one. */
 const PAUSE_MS = 10;
 
-export interface Listener {
+interface Listener {
   /** All of a file's problems, for the texts that are open now. */
   problems(path: string, diagnostics: Diagnostic[]): void;
   /** A bug in wfc, which must not end the server. */
@@ -44,8 +44,8 @@ export class Workspace {
   private isChecking = false;
 
   constructor(
-    private readonly listener: Listener,
     private readonly options: CompileOptions,
+    private readonly listener: Listener,
   ) {}
 
   edit(path: string, text: string): void {
