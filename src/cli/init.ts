@@ -5,20 +5,20 @@ import { paintFor } from "../../runtime-lib/progress/paint.js";
 import { isTerminal, STDERR } from "../../runtime-lib/script/streams.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { PROVIDER_NAMES } from "../builtins/providers.js";
-import { listOf, suggest } from "../diagnostics/define.js";
+import { suggest } from "../diagnostics/define.js";
 import { nameInPath, USUAL_PATHS } from "../frontends/usual-paths.js";
-import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName, WRITERS } from "../frontends/writers.js";
+import { type FormatName, WRITERS } from "../frontends/writers.js";
 import { NoAnswer } from "../init/ask.js";
-import { type Fitted, fitTemplate, isAbout, rankTemplates, type Situation } from "../init/choose.js";
+import { chooseTemplate, isAbout, type Situation, type Wishes } from "../init/choose.js";
 import { assertFree, formatFor, slugOf, unusedName } from "../init/destination.js";
 import { type Commission, draftWorkflow, polish } from "../init/draft.js";
+import { templateList } from "../init/list.js";
 import { renamed } from "../init/markdown.js";
 import { chooseModel, type Llm } from "../init/models.js";
 import { type Destination, type Rendered, render } from "../init/render.js";
 import { surveyRepository } from "../init/repository.js";
 import { TEMPLATES } from "../init/templates.js";
 import type { CompileOptions } from "../pipeline/compile.js";
-import { alignColumns } from "../support/columns.js";
 import { UsageError } from "../support/usage-error.js";
 import { assertNamedAs } from "./import.js";
 import { commandLine } from "./open-workflow.js";
@@ -39,10 +39,8 @@ export interface InitOptions extends CompileOptions, Partial<Llm> {
 }
 
 /** A call of `init`, once its options have been found right. */
-interface Job extends InitOptions {
-  situation: Situation;
+interface Job extends InitOptions, Wishes {
   signal: AbortSignal;
-  destinationOf(name: string): Destination;
 }
 
 export async function init(options: InitOptions): Promise<number> {
@@ -51,7 +49,10 @@ export async function init(options: InitOptions): Promise<number> {
   if (output !== undefined) assertNamedAs(format, await WRITERS[format](), output);
   assertOptions(options);
   const situation = await survey(options);
-  if (options.list) return listTemplates(situation, options.format);
+  if (options.list) {
+    print(await templateList(situation, options.format));
+    return EXIT.success;
+  }
 
   const given = options.name ?? (output && nameInPath(output));
   const job: Job = {
@@ -92,56 +93,7 @@ async function survey(wanted: Partial<Llm>): Promise<Situation> {
   }
 }
 
-async function listTemplates(situation: Situation, wanted: FormatName | undefined): Promise<number> {
-  const rows = [["TEMPLATE", "FORMATS", "STILL NEEDS"]];
-  const descriptions = [""];
-  for (const template of rankTemplates(situation)) {
-    const fits = new Map<FormatName, Fitted>();
-    for (const format of FORMAT_NAMES) {
-      const fitted = await fitTemplate(template, situation, { format, path: USUAL_PATHS[format].pathFor(template.id) });
-      if (fitted.text !== undefined) fits.set(format, fitted);
-    }
-    const shown = fits.get(wanted ?? DEFAULT_FORMAT);
-    if (!shown) continue;
-    rows.push([
-      template.id,
-      fits.size === FORMAT_NAMES.length ? "all" : [...fits.keys()].join(", "),
-      shown.lacks.join(", "),
-    ]);
-    descriptions.push(`\n  ${frontmatterOf(shown.markdown).get("description")}`);
-  }
-  print(
-    alignColumns(rows)
-      .map((line, index) => line + descriptions[index])
-      .join("\n"),
-  );
-  return EXIT.success;
-}
-
-/** The best template that the format can say. */
-async function chooseTemplate(job: Job): Promise<Fitted> {
-  const { situation, name } = job;
-  const hint = [job.describe, job.context].join(" ");
-  const fitting: string[] = [];
-  let refused: Rendered | undefined;
-  // Under its own name, a template that the project has already is a file to replace, not one to pass over.
-  const ranked = rankTemplates(situation, hint, name ? situation.repository.skills : []);
-  for (const template of [...ranked.filter(({ id }) => id === job.template), ...ranked]) {
-    const fitted = await fitTemplate(template, situation, job.destinationOf(name ?? template.id));
-    if (fitted.text === undefined) refused ??= fitted;
-    else if (job.template === undefined || job.template === template.id) return fitted;
-    else fitting.push(template.id);
-  }
-  const problem = refused?.diagnostics.list()[0]?.message;
-  if (fitting.length === 0) throw new UsageError(problem);
-  const { format } = job.destinationOf("");
-  throw new UsageError(`The format ${format} cannot say all that ${job.template} does. Use ${listOf(fitting, "or")}.`);
-}
-
-async function commissionOf(
-  { situation, name, context, runtime, signal }: Job,
-  destination: Destination,
-): Promise<Commission> {
+function commissionOf({ situation, name, context, runtime, signal }: Job, destination: Destination): Commission {
   const { llm } = situation.model;
   const display = { paint: paintFor(isTerminal(STDERR)), print: tell };
   tell(`Asking ${[llm.provider, llm.model].filter(Boolean).join(", ")}.`);
@@ -167,10 +119,8 @@ async function fromTemplate(job: Job): Promise<number> {
   let rendered = await render(renamed(markdown, name), destination);
   if (job.polish && !missingKey) {
     try {
-      const polished = await render(
-        await polish(renamed(markdown, name), await commissionOf(job, destination)),
-        destination,
-      );
+      const reworded = await polish(renamed(markdown, name), commissionOf(job, destination));
+      const polished = await render(reworded, destination);
       if (polished.text === undefined) throw new NoAnswer("The model's wording does not pass the checker.");
       rendered = polished;
     } catch (error) {
@@ -187,7 +137,7 @@ async function fromDescription(job: Job): Promise<number> {
   const provisional = job.destinationOf(name ?? "draft");
   if (name || job.output) assertFree(provisional.path, force);
   const { markdown: example } = await chooseTemplate(job);
-  const { markdown, ...rendered } = await draftWorkflow(describe, example, await commissionOf(job, provisional));
+  const { markdown, ...rendered } = await draftWorkflow(describe, example, commissionOf(job, provisional));
   if (rendered.text === undefined) {
     tellDiagnostics(rendered.diagnostics);
     print(markdown.trimEnd());
@@ -202,12 +152,7 @@ async function fromDescription(job: Job): Promise<number> {
   return save(await render(renamed(markdown, chosen), destination), destination, job, origin);
 }
 
-async function save(
-  { text, diagnostics }: Rendered,
-  { path, runtime }: Destination,
-  job: Job,
-  origin: string,
-): Promise<number> {
+function save({ text, diagnostics }: Rendered, { path, runtime }: Destination, job: Job, origin: string): number {
   tellDiagnostics(diagnostics);
   if (job.signal.aborted) return exitCodeOfSignal(job.signal.reason);
   // Asking a model takes a while.

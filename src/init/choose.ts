@@ -1,3 +1,5 @@
+import { listOf } from "../diagnostics/define.js";
+import { UsageError } from "../support/usage-error.js";
 import { tailor, withoutOutput } from "./markdown.js";
 import type { ChosenModel } from "./models.js";
 import { type Destination, type Rendered, render } from "./render.js";
@@ -63,4 +65,36 @@ export async function fitTemplate(template: Template, situation: Situation, dest
     return { ...rendered, template, lacks: lacksOf(template, situation) };
   // Not every format can name another agent than the usual one.
   return fitTemplate(template, { ...situation, repository: { ...repository, agent: undefined } }, destination);
+}
+
+/** What the user has said of the new workflow. */
+export interface Wishes {
+  situation: Situation;
+  template?: string;
+  name?: string;
+  describe?: string;
+  context?: string;
+  destinationOf(name: string): Destination;
+}
+
+/** The best template that the format can say. */
+export async function chooseTemplate(wishes: Wishes): Promise<Fitted> {
+  const { situation, name } = wishes;
+  const hint = [wishes.describe, wishes.context].join(" ");
+  const fitting: string[] = [];
+  let refused: Rendered | undefined;
+  // Under its own name, a template that the project has already is a file to replace, not one to pass over.
+  const ranked = rankTemplates(situation, hint, name ? situation.repository.skills : []);
+  for (const template of [...ranked.filter(({ id }) => id === wishes.template), ...ranked]) {
+    const fitted = await fitTemplate(template, situation, wishes.destinationOf(name ?? template.id));
+    if (fitted.text === undefined) refused ??= fitted;
+    else if (wishes.template === undefined || wishes.template === template.id) return fitted;
+    else fitting.push(template.id);
+  }
+  const problem = refused?.diagnostics.list()[0]?.message;
+  if (fitting.length === 0) throw new UsageError(problem);
+  const { format } = wishes.destinationOf("");
+  throw new UsageError(
+    `The format ${format} cannot say all that ${wishes.template} does. Use ${listOf(fitting, "or")}.`,
+  );
 }

@@ -41,12 +41,12 @@ export const inspecting: Declare = (wfc, finish) => {
     .description("list runs, and what each waits for")
     .addOption(runsDirOption())
     .option("--json", "print JSON")
-    .action(async () => finish(await (await import("../runs.js")).listRuns(runs.opts())));
+    .action(async () => finish((await import("../runs.js")).listRuns(runs.opts())));
   const prune = runs
     .command("prune")
     .description("remove old runs that succeeded")
     .option("--older-than <duration>", "how long ago they must have ended", "30d")
     .option("--dry-run", "only list them")
     .configureHelp({ showGlobalOptions: true })
-    .action(async () => finish(await (await import("../runs.js")).pruneRuns(prune.optsWithGlobals())));
+    .action(async () => finish(await (await import("../runs-prune.js")).pruneRuns(prune.optsWithGlobals())));
 };
