@@ -28,7 +28,7 @@ async function rehearseSteps(file: string, args: string[], runtime: string | und
   const { inputs, options, json, verbosity, show } = parseArguments(args, (await controls.workflow()).meta);
   if (show) return controls.main({ args, command: commandLine("dryrun", file, { runtime }) });
   const rehearsal = await rehearse(controls, stepTable, inputs, options);
-  const paint = paintFor(await isTerminal(STDOUT));
+  const paint = paintFor(isTerminal(STDOUT));
   print(json ? rehearsalAsJson(rehearsal) : rehearsalAsText(rehearsal, paint, { showsAll: verbosity === "all" }));
   return rehearsal.error ? EXIT.failure : EXIT.success;
 }

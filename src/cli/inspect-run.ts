@@ -29,9 +29,7 @@ const MOST_LISTED = 10;
 
 export async function inspectRun(id: string | undefined, options: InspectOptions): Promise<number> {
   const { runsDir, output } = options;
-  const run = await readRun(runsDir, id ?? latestRun(runsDir)).catch((error: unknown) => {
-    throw error instanceof Refusal ? new UsageError(`${error.message} \`wfc runs\` lists the runs.`) : error;
-  });
+  const run = openRun(runsDir, id ?? latestRun(runsDir));
   if (output !== undefined && isPartOfRun(output, join(runsDir, run.id)))
     throw new UsageError(`${output} is part of the run. Choose another output.`);
   const step = options.step === undefined ? undefined : findStep(run, options.step);
@@ -43,6 +41,14 @@ export async function inspectRun(id: string | undefined, options: InspectOptions
   if (!run.damage) return code;
   tell(`${run.damage}\nOnly what comes before is shown.`);
   return EXIT.failure;
+}
+
+function openRun(runsDir: string, id: string): Run {
+  try {
+    return readRun(runsDir, id);
+  } catch (error) {
+    throw error instanceof Refusal ? new UsageError(`${error.message} \`wfc runs\` lists the runs.`) : error;
+  }
 }
 
 async function render(run: Run, step: PlacedStep | undefined, format: Format, paint: Paint): Promise<string> {

@@ -21,6 +21,8 @@ import { asksForHelp, EXIT, tell } from "./output.js";
 import { abortOnSignals, exitCodeOfSignal } from "./signals.js";
 
 const MOST_NAMED = 3;
+/** A script's exit code while a gate has no answer. */
+const EXIT_WAITING = 3;
 
 export interface WatchOptions extends CompileOptions {
   cron?: string;
@@ -131,7 +133,7 @@ function valuesOf(args: string[], flag: string): string[] {
 
 function describeEnding(code: number | null): string {
   if (code === EXIT.success) return "The run has succeeded.";
-  return code === 3
+  return code === EXIT_WAITING
     ? "The run waits for an answer."
     : `The run has failed (${code === null ? "killed" : `exit code ${code}`}).`;
 }

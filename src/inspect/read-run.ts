@@ -38,7 +38,7 @@ export interface Run extends Body {
   unpack(packed: Packed): unknown;
 }
 
-export async function readRun(runsDir: string, id: string): Promise<Run> {
+export function readRun(runsDir: string, id: string): Run {
   const folder = existingRunFolder(runsDir, id);
   // Asked first, so that a run which ends meanwhile is not taken for one that crashed.
   const isHeld = isLocked(folder);

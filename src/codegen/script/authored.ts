@@ -36,7 +36,7 @@ export const AROUND_AUTHORED_CODE = {
   plugins: [requiredByRuntime],
 } satisfies BuildOptions;
 
-export async function bundleAuthored(
+export function bundleAuthored(
   { entry, controls, modules, runtime }: AuthoredProgram,
   { hosting }: TargetOptions = {},
 ): Promise<string> {

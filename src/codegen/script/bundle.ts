@@ -49,7 +49,7 @@ interface ScriptOptions extends Pick<TargetOptions, "hosting"> {
   isEmitted?: boolean;
 }
 
-export async function bundleScript(
+export function bundleScript(
   program: string,
   { validators = "", hosting, runtime, isEmitted }: ScriptOptions,
 ): Promise<string> {
@@ -83,7 +83,7 @@ export async function bundleScript(
 }
 
 /** The validators as a module that needs no ajv beside it. */
-export async function bundleValidators(validators: string): Promise<string> {
+export function bundleValidators(validators: string): Promise<string> {
   const root = inPackage();
   return licensedBundle({
     ...COMMON,
