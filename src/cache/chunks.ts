@@ -1,4 +1,4 @@
-// Loads the built compiler. Node 20 has no compile cache of its own, and compiling is most of what a short command would cost.
+// Loads the built compiler. Node 20 has no compile cache, and compiling would be most of a short command's cost.
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { inPackage } from "../package-root.js";

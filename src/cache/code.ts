@@ -31,7 +31,7 @@ export function compileWithCache(file: string): Script {
   return script;
 }
 
-/** A cache holds the functions that have run. So all are written again, and shared chunks gain from each new command. */
+/** A cache holds the functions that have run. All are written again, so shared chunks gain from each new command. */
 export function saveCodeCaches(): void {
   mkdirSync(folder, { recursive: true });
   for (const [name, script] of compiled) {

@@ -6,7 +6,10 @@ import type { Checked } from "../pipeline/compile.js";
 /** By absolute path: how a file that was read stood, or whether one that was only looked for was there. */
 export type Stamps = Record<string, string | boolean>;
 
-/** The kernel's clock for files ticks at least this often. File systems without fractions count in up to two seconds. */
+/**
+ * The kernel's clock for files ticks at least this often.
+ * File systems without fractions count in up to two seconds.
+ */
 const TICK_MS = { fine: 10, coarse: 2000 };
 
 /** Gives nothing if a file may have changed, unseen, since the build began at `startedAt`. */

@@ -127,7 +127,10 @@ function checkTool(scope: Scope, { tool, args, out }: StepOf<"tool">): Result | 
   return undefined;
 }
 
-/** Transforms are checked together after the walk. Until then, an inferred result is a name for what TypeScript will find. */
+/**
+ * Transforms are checked together after the walk.
+ * Until then, an inferred result is a name for what TypeScript will find.
+ */
 function checkTransform({ pass }: Scope, step: StepOf<"transform">, input: Value | undefined): Result | undefined {
   const name = `$transform${pass.transforms.length}`;
   pass.transforms.push({ step, input: input && typeWithNull(input), name });

@@ -32,7 +32,7 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
   return analyses;
 }
 
-/** The first pass collects the transforms, TypeScript checks them in one batch, and a second pass uses what it inferred. */
+/** One pass collects the transforms, TypeScript checks them in a batch, and a second pass uses what it inferred. */
 async function analyse(workflow: Workflow, callees: Analyses, diagnostics: Diagnostics): Promise<Pass> {
   const places = new Places(workflow);
   const first = runPass(workflow, places, callees, diagnostics.mentions);

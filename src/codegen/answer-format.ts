@@ -76,7 +76,10 @@ function inEnvelope(schema: JsonSchema): JsonSchema {
   return { type: "object", properties: { [ENVELOPE]: inner }, required: [ENVELOPE], ...($defs ? { $defs } : {}) };
 }
 
-/** Every object closed and every field required, with `null` for an optional one. Nothing, if that would change the meaning. */
+/**
+ * Every object closed and every field required, with `null` for an optional one.
+ * Nothing, if that would change the meaning.
+ */
 function strictForm(schema: JsonSchema, takesReferences: boolean): JsonSchema | undefined {
   let isExpressible = true;
   let enumValues = 0;

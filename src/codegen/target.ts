@@ -22,7 +22,10 @@ export interface TargetOptions {
   schedule?: string[];
   secret?: string[];
   permission?: string[];
-  /** The secret with which a job encrypts the run that it saves, or `false` to save it as it is even where that is public. */
+  /**
+   * The secret with which a job encrypts the run that it saves, or `false` to save it as it is even where
+   * that is public.
+   */
   encrypt?: string | false;
 }
 

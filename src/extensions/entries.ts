@@ -1,5 +1,4 @@
 // Descriptions of tools, from `registry/tools/*.json`, a synced file or a runtime module.
-
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isHarmlessTwice, type ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";

@@ -62,7 +62,10 @@ const GLOBALS: Record<string, Value> = {
 
 type Scope = Map<string, () => Value>;
 
-/** `code` is one ES module, in which no inner name hides an outer one. `imported` gives what it takes from elsewhere. */
+/**
+ * `code` is one ES module, in which no inner name hides an outer one.
+ * `imported` gives what it takes from elsewhere.
+ */
 export function evaluateExports(code: string, imported: (from: string, name: string) => Value): Fields {
   return new Evaluator(parse(code, { ecmaVersion: "latest", sourceType: "module" }), imported).exports();
 }

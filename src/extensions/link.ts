@@ -1,5 +1,4 @@
 // Finds out where each tool and provider that is not built in comes from, and notes that on its name.
-
 import { dirname } from "node:path";
 import { composioNames } from "../../runtime-lib/composio/names.js";
 import { namesServing, serving } from "../../runtime-lib/extensions/families.js";

@@ -1,5 +1,4 @@
 // Where a new workflow goes, and under what name.
-
 import { existsSync, statSync } from "node:fs";
 import { USUAL_PATHS } from "../frontends/usual-paths.js";
 import { DEFAULT_FORMAT, FORMAT_NAMES, type FormatName } from "../frontends/writers.js";

@@ -7,13 +7,19 @@ import type { Schema } from "./schema.js";
 import type { Name, SourceText, Span } from "./source.js";
 import type { Json } from "./types.js";
 
-/** Where and how a run works. A called workflow works where its caller does. Paths are from the folder that the script is started in. */
+/**
+ * Where and how a run works.
+ * A called workflow works where its caller does. Paths are from the folder that the script is started in.
+ */
 export interface RunSettings {
   /** Defaults for the variables that commands and agents get. With them, `.env` and `--env` count too. */
   variables?: Record<string, string>;
   /** Each run gets a folder in here, named by its ID: `run.artifacts`. */
   artifacts?: string;
-  /** Steps work in a git worktree. The run's ID goes between the parts of the name of the branch that keeps its work. */
+  /**
+   * Steps work in a git worktree.
+   * The run's ID goes between the parts of the name of the branch that keeps its work.
+   */
   worktree?: { branch: string[] };
   /** A file that lists the finished agent steps, under the workflow name `name`. */
   checkpoint?: { file: string; name: string };
@@ -171,7 +177,10 @@ export type Action =
   /** Several steps as one, for a fan-out. Those outside read them only through its result. */
   | { kind: "sequence"; steps: Step[] }
   | { kind: "call"; workflow: Workflow; path: Name; args: Expression }
-  /** Stands for a step that has been reported already, and causes no further errors. `reads` is for an editor to help with. */
+  /**
+   * Stands for a step that has been reported already, and causes no further errors.
+   * `reads` is for an editor to help with.
+   */
   | { kind: "invalid"; reads?: Expression[] };
 
 export type Step = Action & Policy & { id: string; span: Span };

@@ -8,7 +8,10 @@ import { realPath } from "../support/real-path.js";
 
 const EXTENSIONS: Record<string, string> = { markdown: "md", yaml: "yaml", json: "json" };
 
-/** A file that was never saved counts as one in the current folder. Other addresses, such as a diff's or another host's, have no path. */
+/**
+ * A file that was never saved counts as one in the current folder.
+ * Other addresses, such as a diff's or another host's, have no path.
+ */
 export function pathOf({ uri, languageId }: TextDocument): string | undefined {
   if (/^file:(?!\/\/[^/])/.test(uri)) return fileURLToPath(uri);
   const extension = EXTENSIONS[languageId];
@@ -22,7 +25,10 @@ export class Documents extends TextDocuments<TextDocument> {
     super(TextDocument);
   }
 
-  /** The open document of a file, by whichever of its names. An editor knows it only by its own spelling of the address. */
+  /**
+   * The open document of a file, by whichever of its names.
+   * An editor knows it only by its own spelling of the address.
+   */
   withPath(path: string): TextDocument | undefined {
     const file = realPath(path);
     return this.all().find((document) => realPath(pathOf(document) ?? "") === file);

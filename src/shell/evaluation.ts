@@ -1,4 +1,4 @@
-// Follows values to the places where a shell would run them: directly, or through variables, pipes, functions and files.
+// Follows values to the places where a shell would run them: directly, or by variables, pipes, functions and files.
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { type Entry, type Expression, someTerm } from "../ir/expressions.js";
 import { LIMITS, LimitExceeded } from "../support/limits.js";

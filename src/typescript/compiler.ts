@@ -20,7 +20,10 @@ export function compilerPath(): string {
   return join(native, "lib", "tsc");
 }
 
-/** `require.resolve` would load Node's ES module resolver, which takes milliseconds that a short check does not have. */
+/**
+ * `require.resolve` would load Node's ES module resolver, which takes milliseconds that a short check does
+ * not have.
+ */
 function packageFolder(name: string, from: string): string {
   const folders = createRequire(from).resolve.paths(name) ?? [];
   const found = folders.map((folder) => join(folder, name)).find((folder) => existsSync(folder));

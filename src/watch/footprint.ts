@@ -1,4 +1,5 @@
-// No system tells who has changed a file. So of what changes during a run, all that the run could have written is its own.
+// No system tells who has changed a file.
+// So of what changes during a run, all that the run could have written is its own.
 
 import { agentOf } from "../builtins/agent-steps.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";

@@ -8,7 +8,10 @@ export const ARCHIVE = `${JOB_FILES}/runs.tar.gpg`;
 const GPG = "gpg --batch --quiet --no-autostart --no-symkey-cache --pinentry-mode loopback --passphrase-fd 3";
 const WITH_KEY = '3<<< "$KEY"';
 
-/** What a job's steps do about the cache's readers: the variables and lines of its check, and what precedes the saving. */
+/**
+ * What a job's steps do about the cache's readers: the variables and lines of its check, and what precedes
+ * the saving.
+ */
 interface Protection {
   env: Record<string, string>;
   check: string;

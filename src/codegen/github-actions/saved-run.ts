@@ -1,8 +1,8 @@
 // The steps that carry a run from one job to the next.
 //
 // They use the cache, because a re-run cannot count on the artifacts of the attempt before it. An entry cannot be
-// changed, and a prefix finds the newest. A job that continues a run first saves it as `begun`, and at its end as `ended`.
-// So if the newest entry is `begun`, a job was lost, and the journal does not know of all that has happened.
+// changed, and a prefix finds the newest. A job that continues a run first saves it as `begun`, and at its end as
+// `ended`. So if the newest entry is `begun`, a job was lost, and the journal does not know of all that has happened.
 import { DEFAULT_RUNS_FOLDER } from "../../../runtime-lib/journal/runs.js";
 import { ARCHIVE, protectionOf } from "./encryption.js";
 import { expression } from "./expressions.js";
@@ -22,7 +22,10 @@ elif [[ "$RESTORED" == *:begun && "$FORCE" != true ]]; then
 fi
 `.trimStart();
 
-/** `artifacts` is the folder in which each run has one for its steps' files, and `secret` holds the key to encrypt with. */
+/**
+ * `artifacts` is the folder in which each run has one for its steps' files, and `secret` holds the key to
+ * encrypt with.
+ */
 export function savedRun(stem: string, artifacts: string | undefined, secret: string | false | undefined) {
   const folders = [DEFAULT_RUNS_FOLDER, ...(artifacts === undefined ? [] : [`${artifacts}/${expression(RUN_ID)}`])];
   const path = secret ? ARCHIVE : folders.join("\n");

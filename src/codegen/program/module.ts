@@ -40,7 +40,10 @@ export class ProgramModule {
     return this.hosting === "rehearse";
   }
 
-  /** A function that is called once. V8 compiles one in parentheses with the code around it, and saves a second parse. */
+  /**
+   * A function that is called once.
+   * V8 compiles one in parentheses with the code around it, and saves a second parse.
+   */
   deferred(result: string): string {
     return this.isForPeople ? arrow("", result) : `(function () { return ${result}; })`;
   }

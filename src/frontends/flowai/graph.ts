@@ -38,7 +38,10 @@ export class Graph {
     return this.inputs.get(node) ?? { edges: new Map(), hasGaps: false };
   }
 
-  /** Sorts by level and then by ID, counting only edges among `nodes`. An edge that closes a cycle is reported, and cut. */
+  /**
+   * Sorts by level and then by ID, counting only edges among `nodes`.
+   * An edge that closes a cycle is reported, and cut.
+   */
   inOrder(nodes: FlowNode[]): FlowNode[] {
     const members = new Set(nodes);
     const levels = new Map<FlowNode, number>();

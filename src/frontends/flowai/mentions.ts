@@ -1,5 +1,4 @@
 // Tells an editor about the places that name a node, an argument or a variable.
-
 import { type Meaning, type Mentions, stepNamed, words } from "../../diagnostics/mentions.js";
 import { type SourceText, spanWithin } from "../../ir/source.js";
 import { INTEGER, STRING } from "../../ir/types.js";

@@ -1,5 +1,4 @@
 // A node's `validate` list.
-
 import { literal } from "../../ir/terms.js";
 import type { Verification } from "../../ir/workflow.js";
 import { childOf } from "../shared/lookup.js";

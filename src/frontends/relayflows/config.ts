@@ -47,7 +47,10 @@ export function readConfig(source: Source, loader: Loader): Config {
   return loader.include(path, startOf(source), readFile) ?? { executors: [], hasGaps: true };
 }
 
-/** The basename picks the adapter. A path is from the file that declares it, and the script starts in the project root. */
+/**
+ * The basename picks the adapter.
+ * A path is from the file that declares it, and the script starts in the project root.
+ */
 export function resolveCli(name: string, declaredIn: Source): Cli {
   const cli = ADAPTERS.get(basename(name)) ?? "wrapper";
   if (!name.includes("/") || isAbsolute(name)) return ADAPTERS.get(name) === name ? { cli } : { cli, program: name };

@@ -1,5 +1,4 @@
 // Tells an editor about the places that name a step, a part of its output, an input or an agent.
-
 import { declaredIn, type Meaning, type Mentions, stepNamed } from "../../diagnostics/mentions.js";
 import { fieldNames, fieldOf, itemOf } from "../../ir/members.js";
 import type { Schema } from "../../ir/schema.js";

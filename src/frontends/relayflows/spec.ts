@@ -1,5 +1,4 @@
 // A spec as one graph of steps.
-
 import { basename } from "node:path";
 import { isPlainPath, spellId } from "../../../runtime-lib/paths.js";
 import type { Entry } from "../../ir/expressions.js";

@@ -1,4 +1,5 @@
-// What a step's agent is told, and how it signals back. The texts that steps share are constants, so that a script holds each once.
+// What a step's agent is told, and how it signals back.
+// The texts that steps share are constants, so that a script holds each once.
 import type { Expression } from "../../ir/expressions.js";
 import type { Span } from "../../ir/source.js";
 import { not, variable } from "../../ir/terms.js";

@@ -1,4 +1,4 @@
-// The keys of a mapping, each with what it takes. `Fields` reads by these tables, and a format's JSON Schema is made of them.
+// The keys of a mapping, each with what it takes. `Fields` reads by these tables, and JSON Schemas are made of them.
 import type { Meaning } from "../../diagnostics/mentions.js";
 import type { JsonSchema } from "../../ir/schema.js";
 import type { Json } from "../../ir/types.js";

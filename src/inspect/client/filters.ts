@@ -2,7 +2,10 @@ import type { PageStep } from "../page-data.js";
 import { BY_URGENCY, STEP_STATUSES, type StepStatus } from "../status.js";
 import { button, html, sign } from "./dom.js";
 
-/** A search field, and a button with a count for each status. `onChange` gets the places of the steps that pass both. */
+/**
+ * A search field, and a button with a count for each status.
+ * `onChange` gets the places of the steps that pass both.
+ */
 export function filters(steps: PageStep[], onChange: (places: number[]) => void) {
   const chosen = new Set<StepStatus>();
   const search = html("input", {

@@ -1,4 +1,4 @@
-// In a program for a dry run, code is wrapped so that a value which is not known yet stays so. Otherwise it is left alone.
+// Only in a program for a dry run: wraps code so that a value which is not known yet stays so.
 import type { Metadata } from "../../../check/analysis.js";
 import type { Expression } from "../../../ir/expressions.js";
 import { formatExpression } from "../../../ir/format-expression.js";

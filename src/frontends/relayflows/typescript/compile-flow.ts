@@ -1,4 +1,4 @@
-// A `*.flow.ts` file is a program already, so it does not pass through the IR: it is checked, and bundled with the runtime.
+// A `*.flow.ts` file is a program already, so it has no IR: it is checked, and bundled with the runtime.
 import { startOf } from "../../../ir/source.js";
 import type { Loader } from "../../loader.js";
 import { programOf } from "./entry.js";

@@ -1,7 +1,10 @@
 import type { Diagnostics } from "../../../diagnostics/diagnostics.js";
 import type { Span } from "../../../ir/source.js";
 
-/** Where the mistakes in a flow's code go. Its own rules word them better than TypeScript, so they have the first say. */
+/**
+ * Where the mistakes in a flow's code go.
+ * Its own rules word them better than TypeScript, so they have the first say.
+ */
 export class Findings {
   private readonly covered: Span[] = [];
 

@@ -21,7 +21,10 @@ export interface FlowCode {
   files: CodeFile[];
 }
 
-/** No `@types/node` is read, so that a flow's verdict is the same on every machine. These are its additions to JavaScript's types. */
+/**
+ * No `@types/node` is read, so that a flow's verdict is the same on every machine.
+ * These are its additions to JavaScript's types.
+ */
 const NODE_ADDITIONS = `
   interface ImportMeta { [name: string]: any }
   interface ErrorConstructor { captureStackTrace: any; stackTraceLimit: number }

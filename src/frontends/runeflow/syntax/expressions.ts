@@ -29,7 +29,10 @@ const ROOTS = ["inputs", "steps", "const", "item", "index", "result", "run", "se
 export const EXPRESSION_START =
   /(?:inputs|steps|const|item|index|result|run|secrets|env|file|not|true|false|null)\b|[("'\d-]/y;
 
-/** From loosest to tightest. `??` binds tighter than comparisons, so `steps.a.count ?? 0 > 3` means what it seems to. */
+/**
+ * From loosest to tightest.
+ * `??` binds tighter than comparisons, so `steps.a.count ?? 0 > 3` means what it seems to.
+ */
 const OR = /or\b/y;
 const AND = /and\b/y;
 const COMPARISON = /(==|!=)(?!=)|<=|>=|<|>|matches\b/y;

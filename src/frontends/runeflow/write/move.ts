@@ -5,7 +5,10 @@ import type { Conversion } from "../../writer.js";
 /** A path with whatever quotes it stands in, and those that these are escaped for. */
 const QUOTED = /^([\\"']*)(.*?)([\\"']*)$/s;
 
-/** Markdown is written as its author left it, with prose, blocks and comments. Only its paths have to follow the move. */
+/**
+ * Markdown is written as its author left it, with prose, blocks and comments.
+ * Only its paths have to follow the move.
+ */
 export function moveDocument(conversion: Conversion): string {
   const { source } = conversion.workflow.span;
   if (resolve(dirname(source.path)) === resolve(dirname(conversion.out))) return source.text;
