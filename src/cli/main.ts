@@ -1,5 +1,4 @@
 import { Command, CommanderError } from "commander";
-import { messageOf } from "../../runtime-lib/errors.js";
 import { packageVersion } from "../package-root.js";
 import { UsageError } from "../support/usage-error.js";
 import { compiling } from "./commands/compiling.js";
@@ -10,7 +9,7 @@ import { serving } from "./commands/serving.js";
 import { starting } from "./commands/starting.js";
 import { tools } from "./commands/tools.js";
 import { trying } from "./commands/trying.js";
-import { EXIT, print, tell } from "./output.js";
+import { EXIT, print, tellError } from "./output.js";
 
 /** By their headings in `wfc --help`. */
 const COMMANDS = {
@@ -55,12 +54,7 @@ export async function main(args: string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.usage;
-    const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
-    tell(
-      isExpected
-        ? `error: ${messageOf(error)}`
-        : `wfc has run into a bug of its own: ${messageOf(error)}\nSet WFC_DEBUG=1 to see where.`,
-    );
+    tellError(error);
     if (process.env.WFC_DEBUG) throw error;
     return error instanceof UsageError ? EXIT.usage : EXIT.failure;
   }
