@@ -1,21 +1,38 @@
-import { type Stats, unwatchFile, watchFile } from "node:fs";
+import { statSync } from "node:fs";
 
 const POLL_MS = 500;
 
-/** Polls, since few editors report changes on disk, and `fs.watch` cannot wait for a file that is not there yet. */
+/**
+ * Polls, since few editors report changes on disk, and `fs.watch` cannot wait for a file that is not there yet.
+ * `fs.watchFile` takes its first look some time after it is called, and misses a change until then.
+ */
 export class WatchedFiles {
-  private watched = new Set<string>();
+  private states = new Map<string, string | undefined>();
 
-  constructor(private readonly onChange: (path: string) => void) {}
+  constructor(private readonly onChange: (path: string) => void) {
+    setInterval(() => this.poll(), POLL_MS).unref();
+  }
 
   /** From now on, these and no others. */
   watch(paths: Set<string>): void {
-    for (const path of this.watched) if (!paths.has(path)) unwatchFile(path);
-    for (const path of paths) {
-      // Node also calls this once for a file that is missing from the start.
-      const compare = (now: Stats, before: Stats) => now.ctimeMs + before.ctimeMs > 0 && this.onChange(path);
-      if (!this.watched.has(path)) watchFile(path, { interval: POLL_MS, persistent: false }, compare);
+    const { states } = this;
+    this.states = new Map(Array.from(paths, (path) => [path, states.has(path) ? states.get(path) : stateOf(path)]));
+  }
+
+  private poll(): void {
+    for (const [path, before] of this.states) {
+      const now = stateOf(path);
+      this.states.set(path, now);
+      if (now !== before) this.onChange(path);
     }
-    this.watched = paths;
+  }
+}
+
+function stateOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  } catch {
+    return undefined; // To a check, it is as good as missing.
   }
 }
