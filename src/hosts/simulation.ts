@@ -49,12 +49,15 @@ export async function simulate<Verdict>(
   }
 }
 
+/** `invalid` is a step whose arguments could not be worked out. The last two are a `*.flow.ts` file's own. */
+const WITHOUT_EFFECT = ["transform", "branch", "fail", "gate", "invalid", "predicate", "complete"];
+
 /** Whether the task only computes, so that a simulation can let it work. */
 export function onlyComputes({ kind }: { kind: string }, place: Place | undefined): boolean {
   const tool = place?.step.kind === "tool" && kind === "tool" ? place.step.tool.text : undefined;
   // A runtime module may have a `util` tool of its own, which could do anything.
   if (tool !== undefined) return tool.startsWith("util.") && TOOLS.has(tool);
-  return !["tool", "llm", "agent", "shell"].includes(kind);
+  return WITHOUT_EFFECT.includes(kind);
 }
 
 /** The step without its hooks and its waits, and with `perform` in place of a task's work. */

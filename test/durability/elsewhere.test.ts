@@ -48,14 +48,16 @@ test("a holder that cannot be seen keeps the run while its claim beats, and no l
   const p = await built("", log("first") + cli("slow", `echo slow >> log; ${awaiting("test -e go")}`));
   const holder = p.start("skill.mjs", "--run-id", "r1");
   await until(() => p.lines("log").length === 2);
-  // A second name for the holder's claim, as a process of another machine would have it, shares its beat.
+  // In a second view of the run, the only claim has a name from another machine, and shares the holder's beat.
   const own = p.at(`.wfc/runs/r1/${fs.readdirSync(p.at(".wfc/runs/r1")).find((name) => name.startsWith("lock_"))}`);
   fs.writeFileSync(own, "elsewhere");
-  fs.linkSync(own, p.at(".wfc/runs/r1/lock_1_1_00000000"));
-  expect(exits(2, await r1(p)).stderr).toContain("in use by process 1.");
+  p.write("mounted/r1/journal.jsonl", p.read(".wfc/runs/r1/journal.jsonl"));
+  fs.linkSync(own, p.at("mounted/r1/lock_1_1_00000000"));
+  const contend = () => r1(p, "--runs-dir", "mounted");
+  expect(exits(2, await contend()).stderr).toContain("in use by process 1.");
   holder.kill("SIGKILL");
   await holder.done;
   p.write("go", "");
-  exits(0, await r1(p));
+  exits(0, await contend());
   expect(p.lines("log")).toEqual(["first", "slow", "slow"]);
 });

@@ -60,7 +60,8 @@ export class Mocks implements Host {
     const { action: task } = work;
     const place = this.stepTable?.at(path);
     const section = sectionOf(task.kind, place);
-    if ("enter" in task || !section) return harmless(work);
+    if ("enter" in task || (!section && onlyComputes(task, place))) return harmless(work);
+    if (!section) throw this.fault(`The step ${path} is of a kind that cannot be mocked.`);
     const tool = place?.step.kind === "tool" ? place.step.tool.text : undefined;
     const keys = [path, nameOf(path), place?.step.id, tool].filter((key) => key !== undefined);
     const [mock] = this.lookUp(section, keys);
