@@ -8,7 +8,7 @@ import { until } from "../support/runs.js";
 /** `say TEXT` gives the final answer in the events of the CLI whose name the stand-in was started by. */
 const STAND_IN = String.raw`#!/bin/sh
 mkdir -p "$ROOT/calls"
-n=1; until mkdir "$ROOT/calls/$n" 2>/dev/null; do n=$((n + 1)); done
+n=1; until mkdir "$ROOT/calls/$n" 2>/dev/null; do test -d "$ROOT/calls" || exit; n=$((n + 1)); done
 call="$ROOT/calls/$n"
 printf '%s\0' "$@" > "$call/args"; cat > "$call/stdin"; env -0 > "$call/env"
 say() {
@@ -23,7 +23,7 @@ say() {
       "$1" '"usage":{"input_tokens":100,"output_tokens":20}';;
   esac
 }
-turn=$n; until test -e "$ROOT/turns/$turn"; do turn=$((turn - 1)); done
+turn=$n; until test -e "$ROOT/turns/$turn"; do test $turn -gt 0 || exit; turn=$((turn - 1)); done
 . "$ROOT/turns/$turn"
 test -n "$said" || say done
 `;

@@ -7,6 +7,7 @@ import { buildFile, checkFile } from "../../src/pipeline/compile.js";
 import { compilerPath } from "../../src/typescript/compiler.js";
 import { errorsOf } from "../support/checking.js";
 import { exits, outputsOf, Project } from "../support/project.js";
+import { awaiting } from "../support/runs.js";
 
 /** Stands in for `claude -p`. In the prompt, a line `DO …` is a command to run, and `SAY …` the answer. */
 const CLAUDE = `#!/usr/bin/env node
@@ -278,7 +279,7 @@ describe("resume", () => {
         await f.llm\`DO \${wait}\`;
         await f.run("echo " + name + " >> log");
       };
-      await Promise.all([branch("slow", "until test -e log; do sleep 0.02; done"), branch("quick", "true")]);
+      await Promise.all([branch("slow", "${awaiting("test -e log")}"), branch("quick", "true")]);
       await f.human("Well?", { to: "ann" });
       f.done("success");`);
     await run(project, 3);

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { inPackage } from "../../src/package-root.js";
 import { compile, typeErrors } from "../support/compile.js";
 import { exits } from "../support/project.js";
+import { awaiting } from "../support/runs.js";
 import { agent, FILE, Flow, FOLDER, flagIn, flow, logs, RUN } from "./flowai-support.js";
 
 const script = (body: string) => `#!/bin/sh\n${body}\n`;
@@ -63,7 +64,7 @@ describe("the order of a run", () => {
   });
 
   test("max_parallel lets nodes run together", async () => {
-    const meets = (own: string, other: string) => agent(`DO touch ${own}; until test -e ${other}; do sleep 0.02; done`);
+    const meets = (own: string, other: string) => agent(`DO touch ${own}; ${awaiting(`test -e ${other}`)}`);
     const defaults = { max_parallel: 2, timeout_seconds: 4 };
     exits(0, await (await flow({ defaults, nodes: { a: meets("a", "b"), b: meets("b", "a") } })).begin());
   });

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compile, compiled } from "../support/compile.js";
 import { exits, outputsOf, Project } from "../support/project.js";
+import { awaiting } from "../support/runs.js";
 import { commandsIn, readOutputs } from "./github.js";
 
 const FORGERY =
@@ -19,7 +20,7 @@ test("each step's lines are one group, also side by side", async () => {
   const project = await compiled(
     "",
     `parallel both { steps: [slow, quick] }
-step slow type=cli { command: "echo from slow >&2; until test -e done; do sleep 0.02; done; sleep 0.2" }
+step slow type=cli { command: "echo from slow >&2; ${awaiting("test -e done")}; sleep 0.2" }
 step quick type=cli {
   each: [a, b]
   command: "echo from {{ item }} >&2; test {{ item }} = a || touch done"

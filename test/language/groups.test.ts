@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compiled } from "../support/compile.js";
 import { exits, outputsOf, type Project, skill } from "../support/project.js";
+import { awaiting } from "../support/runs.js";
 
 const withInput = (project: Project, inputs: object, ...flags: string[]) =>
   project.run("--input", JSON.stringify(inputs), ...flags);
@@ -12,7 +13,7 @@ describe("each", () => {
       `
 step visit type=cli parse=text {
   each: const.names
-  command: "test {{ item }} = b || until test -e b; do sleep 0.01; done; touch {{ item }}; echo {{ index }}{{ item }}"
+  command: "test {{ item }} = b || ${awaiting("test -e b")}; touch {{ item }}; echo {{ index }}{{ item }}"
 }
 output { all: steps.visit }`,
     );

@@ -23,8 +23,8 @@ export const HANG_ONCE = "test -e hung || { sleep 60 & echo $! > pid; mv pid hun
 export const hangOnce = (id: string, header = "", ...more: string[]) =>
   cli(id, `echo ${id} >> log; ${HANG_ONCE}`, header, ...more);
 
-/** Shell text that waits for a condition. */
-export const awaiting = (condition: string) => `until ${condition}; do sleep 0.02; done`;
+/** Shell text that waits for a condition, and gives up when the test has ended and taken `sleep` off PATH. */
+export const awaiting = (condition: string) => `until ${condition}; do sleep 0.02 || exit; done`;
 
 /** Shell text that waits until the journal of `r1` has the step's result. */
 export const awaitingResultOf = (path: string, status = "success") =>
