@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../runtime-lib/errors.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
@@ -7,7 +7,7 @@ import { isCompanionFile } from "../support/file-paths.js";
 import { RUNS_FOLDER } from "./flowai/project.js";
 import { formatOf, isDataFile, parseData } from "./read-any.js";
 import { holdsWorkflow } from "./runeflow/document.js";
-import { readSource, workflowOfFolder } from "./sources.js";
+import { readSource, sourceOf, workflowOfFolder } from "./sources.js";
 
 /** Hidden folders are searched, since skills live in ones like `.runeflow`. */
 const SKIPPED_FOLDERS = ["node_modules", ".git", ".wfc"];
@@ -56,12 +56,22 @@ function workflowsUnder(folder: string, own?: string): string[] {
 export function isWorkflowFile(path: string, readFile = readSource, unheard = new Diagnostics()): boolean {
   if (CODE_WORKFLOW_NAME.test(path)) return true;
   if (isDataFile(path)) return isDataWorkflow(path, readFile(path, unheard), unheard);
-  return /\.(md|markdown)$/i.test(path) && isMarkdownWorkflow(readFile(path, unheard));
+  return /\.(md|markdown)$/i.test(path) && isMarkdownWorkflow(path, readFile(path, unheard));
 }
 
-function isMarkdownWorkflow(source: Source | undefined): boolean {
-  // A file that cannot be read may be a workflow, so it is checked, which says why.
-  return !source || holdsWorkflow(source);
+function isMarkdownWorkflow(path: string, source: Source | undefined): boolean {
+  const text = source ?? asciiOf(path);
+  // A file that cannot be read at all may be a workflow, so it is checked, which says why.
+  return !text || holdsWorkflow(text);
+}
+
+/** Enough to find a fence in a file that is too large to check, or in another encoding, UTF-16 included. */
+function asciiOf(path: string): Source | undefined {
+  try {
+    return sourceOf(path, statSync(path).isFile() ? readFileSync(path, "latin1").replace(/[\0\x80-\xff]/g, "") : "");
+  } catch {
+    return undefined;
+  }
 }
 
 /** Most YAML and JSON is other tools', so one that is broken counts only if it is named as workflows are. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../src/support/limits.js";
 import { cli, fenced } from "../support/checking.js";
 import { exits, Project, skill } from "../support/project.js";
 
@@ -21,6 +22,20 @@ test("files and folders are checked together, each file once", async () => {
   });
   const { stdout } = exits(1, await project.wfc("check", "a.md", "more", "./a.md", "--format", "json"));
   expect(JSON.parse(stdout).issues.map(({ file }) => file)).toEqual(["a.md", "more/.hidden/b.md"]);
+});
+
+test("in a folder, Markdown that cannot be read as text counts only if it holds a workflow", async () => {
+  const project = new Project({
+    "a.md": RIGHT,
+    "latin.md": Buffer.from("Café", "latin1"),
+    "wide.md": Buffer.from("\uFEFFNotes", "utf16le"),
+    "huge.md": "Notes\n".repeat(LIMITS.fileBytes / 4),
+  });
+  exits(0, await project.wfc("check", "."));
+  project.write("latin.md", Buffer.from(`Café\n\n${RIGHT}`, "latin1"));
+  project.write("wide.md", Buffer.from(`\uFEFF${RIGHT.replaceAll("\n", "\r\n")}`, "utf16le"));
+  const { stdout } = exits(1, await project.wfc("check", ".", "--format", "json"));
+  expect(JSON.parse(stdout).issues.map(({ file }) => file)).toEqual(["latin.md", "wide.md"]);
 });
 
 test("--format json prints one object", async () => {
