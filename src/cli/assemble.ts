@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import { printable } from "../../runtime-lib/progress/format.js";
 import type { Launch } from "../../runtime-lib/script/main.js";
 import { checkStepsBuildable } from "../codegen/buildable.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { contextAsMarkdown, contextOf, isTarget } from "../hosts/assemble/context.js";
+import { ASSEMBLIES_FOLDER } from "../hosts/assemble/folder.js";
 import { Assembly } from "../hosts/assemble/host.js";
 import type { Place, StepTable } from "../hosts/step-table.js";
 import type { CompileOptions } from "../pipeline/compile.js";
@@ -18,9 +18,6 @@ export interface AssembleOptions extends CompileOptions {
   output?: string;
   format: "markdown" | "json";
 }
-
-/** Apart from other runs, so that `wfc resume` does not take one for the latest. */
-const ASSEMBLIES_FOLDER = join(".wfc", "assemblies");
 
 export async function assemble(file: string, args: string[], options: AssembleOptions): Promise<number> {
   const { runtime, step, output, format } = options;

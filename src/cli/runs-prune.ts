@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Refusal } from "../../runtime-lib/errors.js";
 import { lockRun } from "../../runtime-lib/journal/lock.js";
-import { randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
+import type { EndRecord } from "../../runtime-lib/journal/records.js";
+import { DEFAULT_RUNS_FOLDER, randomWord, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
 import { plural } from "../../runtime-lib/progress/format.js";
+import { ASSEMBLIES_FOLDER } from "../hosts/assemble/folder.js";
 import { millisecondsOf } from "../support/duration.js";
 import { UsageError } from "../support/usage-error.js";
 import { EXIT, print, tell } from "./output.js";
@@ -17,28 +19,42 @@ interface PruneOptions {
   dryRun?: boolean;
 }
 
-/** Only a run that succeeded is finished: any other can still be resumed. */
+/** Whether nothing more will come of the run in `folder`, which ended so. */
+type IsOver = (end: EndRecord, folder: string) => boolean;
+
+/** Any other run can still be resumed. */
+const hasSucceeded: IsOver = ({ status }) => status === "success";
+
+/** An assembly ends by waiting for nobody. What it has discarded may be the only copy of a user's file. */
+const isAssembled: IsOver = ({ status, waiting }, folder) =>
+  (status === "success" || waiting?.length === 0) && !existsSync(join(folder, "discarded"));
+
 export async function pruneRuns({ runsDir, olderThan, dryRun }: PruneOptions): Promise<number> {
   const age = /^\d+$/.test(olderThan) && olderThan !== "0" ? undefined : millisecondsOf(olderThan);
   if (age === undefined)
     throw new UsageError(`--older-than takes a duration with its unit, such as 30d or 12h, but got "${olderThan}".`);
-  const isOld = (id: string) => succeededAt(join(runsDir, id)) <= Date.now() - age;
-  const runs = runIds(runsDir);
-  let removed = 0;
-  for (const id of runs.filter(isOld)) {
-    if (!dryRun && !(await discard(runsDir, id, isOld))) continue;
-    print(id);
-    removed++;
-  }
-  if (!dryRun) removeDiscarded(runsDir);
-  tell(`${dryRun ? "Would remove" : "Removed"} ${plural(removed, "run")}, and kept ${runs.length - removed}.`);
+  const prune = async (folder: string, isOver: IsOver, noun: string) => {
+    const isOld = (id: string) => overAt(join(folder, id), isOver) <= Date.now() - age;
+    const runs = runIds(folder);
+    let removed = 0;
+    for (const id of runs.filter(isOld)) {
+      if (!dryRun && !(await discard(folder, id, isOld))) continue;
+      print(id);
+      removed++;
+    }
+    if (!dryRun) removeDiscarded(folder);
+    tell(`${dryRun ? "Would remove" : "Removed"} ${plural(removed, noun)}, and kept ${runs.length - removed}.`);
+  };
+  await prune(runsDir, hasSucceeded, "run");
+  if (resolve(runsDir) === resolve(DEFAULT_RUNS_FOLDER) && existsSync(ASSEMBLIES_FOLDER))
+    await prune(ASSEMBLIES_FOLDER, isAssembled, "assembly run");
   return EXIT.success;
 }
 
-function succeededAt(folder: string): number {
+function overAt(folder: string, isOver: IsOver): number {
   try {
     const { end } = readHistory(folder);
-    if (end?.status === "success") return end.at;
+    if (end && isOver(end, folder)) return end.at;
   } catch {
     // A damaged run may yet be restored.
   }

@@ -134,3 +134,16 @@ test("a server or an account that only later steps use needs no key", async () =
   );
   exits(0, await assemble("--step", "draft"));
 });
+
+test("`wfc runs prune` removes the assemblies that have ended, and none that waits or keeps a user's file", async () => {
+  const { project, assemble } = await projectOf(ask("early", "Write") + gate() + ask("late", "More"));
+  for (const id of ["done", "keeper"]) exits(0, await assemble("--step", "early", "--run-id", id));
+  exits(3, await assemble("--step", "late", "--run-id", "waiting"));
+  project.write(".wfc/assemblies/keeper/discarded/1.patch", "");
+  const prune = async (...flags: string[]) => exits(0, await project.wfc("runs", "prune", ...flags)).stdout;
+  expect(await prune()).toBe("");
+  expect(await prune("--older-than", "0", "--runs-dir", "elsewhere")).toBe("");
+  expect(await prune("--older-than", "0")).toBe("done\n");
+  const left = ["done", "keeper", "waiting"].filter((id) => project.exists(`.wfc/assemblies/${id}`));
+  expect(left).toEqual(["keeper", "waiting"]);
+});

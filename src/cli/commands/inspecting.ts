@@ -44,7 +44,7 @@ export const inspecting: Declare = (wfc, finish) => {
     .action(async () => finish((await import("../runs.js")).listRuns(runs.opts())));
   const prune = runs
     .command("prune")
-    .description("remove old runs that succeeded")
+    .description("remove old runs that succeeded, and old assemblies")
     .option("--older-than <duration>", "how long ago they must have ended", "30d")
     .option("--dry-run", "only list them")
     .configureHelp({ showGlobalOptions: true })
