@@ -22,7 +22,7 @@ export { google } from "./models/providers/google.js";
 export { groq } from "./models/providers/groq.js";
 export { mistral } from "./models/providers/mistral.js";
 export { openai } from "./models/providers/openai.js";
-export { assuming, computedValue, condition, lenient, readValue, unknownValue } from "./rehearsal.js";
+export { assuming, computedValue, condition, lenient, readValue, rehearsedAddress, unknownValue } from "./rehearsal.js";
 export { controlsOf } from "./script/controls.js";
 export { startIfMain } from "./script/main.js";
 export * from "./services/index.js";

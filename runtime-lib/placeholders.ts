@@ -14,3 +14,15 @@ export function holdsUnknown(value: unknown): boolean {
 
 /** `<steps.draft.title: string>` */
 export const showPlaceholders = (text: string): string => text.replaceAll(OPEN, "<").replaceAll(CLOSE, ">");
+
+/** A dry run has the name of a declared secret in place of its value. */
+const NOT_KNOWN = /\ue000[^\ue001]*\ue001|<secret \w+>/g;
+/** Digits fit anywhere in a URL, and no encoding changes them. */
+const STAND_IN = "918273645546372810";
+
+/** Makes a URL of `texts`, and keeps what is not known in them as it is. */
+export function aroundUnknowns(texts: string[], makeUrl: (...texts: string[]) => string): string {
+  const unknowns = texts.flatMap((text) => text.match(NOT_KNOWN) ?? []);
+  const url = makeUrl(...texts.map((text) => text.replace(NOT_KNOWN, STAND_IN)));
+  return url.replaceAll(STAND_IN, () => unknowns.shift() ?? STAND_IN);
+}

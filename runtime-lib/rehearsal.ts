@@ -1,7 +1,8 @@
 // What a program that is built for a dry run has around its expressions, so that placeholders pass through them.
 import type { Host } from "./engine/host.js";
 import type { Scope } from "./engine/scope.js";
-import { holdsUnknown, isUnknown, placeholder } from "./placeholders.js";
+import { aroundUnknowns, holdsUnknown, isUnknown, placeholder } from "./placeholders.js";
+import { webAddress } from "./services/url.js";
 import type { Validator } from "./validator.js";
 
 export interface RehearsalHost extends Host {
@@ -65,6 +66,10 @@ export function assuming(run: Scope, id: string, source: string, value: unknown,
   hostOf(run).assume(run.pathOf(id), source);
   return assumed;
 }
+
+/** In place of `webAddress`. */
+export const rehearsedAddress = (written: TemplateStringsArray, ...values: string[]): string =>
+  aroundUnknowns(values, (...known) => webAddress(written, ...known));
 
 /** Takes a value that holds placeholders on trust. */
 export function lenient(validate: Validator): Validator {

@@ -82,3 +82,7 @@ export function someTerm(expression: Expression, test: (term: Expression) => boo
 export function readsItem(expression: Expression): boolean {
   return someTerm(expression, (term) => term.kind === "variable" && (term.name === "item" || term.name === "index"));
 }
+
+/** Whether the value of `term` is that of one of its two sides. */
+export const givesOperand = (term: Expression): boolean =>
+  term.kind === "binary" && ["and", "or", "??"].includes(term.operator);

@@ -132,3 +132,22 @@ test("--skip is mentioned only at the steps that it names", async () => {
   const { stdout } = exits(0, await project.wfc("dryrun", "w", "--skip", "b"));
   expect(stdout.match(/skip if.*/g)).toEqual(["skip if: run.skipped  → true"]);
 });
+
+test("a URL is shown as it would be sent, around what is not known", async () => {
+  const get = (id: string, url: string) =>
+    `step ${id} type=tool {\n  tool: http.request\n  with: { url: "${url}" }\n}\n`;
+  const { steps } = await dryrun(
+    "secrets: [PATHS]\ninputs: { q: string }",
+    COUNT +
+      get("known", "https://example.com/{{ inputs.q }}?q={{ inputs.q }}&n={{ steps.count.n }}") +
+      get("based", "{{ steps.count.files[0] }}/{{ inputs.q }}?q={{ inputs.q }}") +
+      get("secret", "https://example.com{{ secrets.PATHS }}?q={{ inputs.q }}"),
+    "--q",
+    "a b&é",
+  );
+  expect(["known", "based", "secret"].map((id) => steps[id].calls[0].with.url)).toEqual([
+    "https://example.com/a%20b&%C3%A9?q=a%20b%26%C3%A9&n=<steps.count.n: integer>",
+    "<steps.count.files[0]: string>/a%20b&%C3%A9?q=a%20b%26%C3%A9",
+    "https://example.com<secret PATHS>?q=a%20b%26%C3%A9",
+  ]);
+});

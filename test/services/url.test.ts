@@ -47,3 +47,16 @@ test("a step's values stay text, and a secret among them stays out of the journa
   expect(project.read(".wfc/runs/r/journal.jsonl")).not.toContain("hunter");
   expect(exits(1, await project.run("--base", url, "--id", "..")).stderr).toContain('cannot be ".."');
 });
+
+test("a text that only decides on the URL is not encoded", async () => {
+  const project = await compiled(
+    "inputs:\n  base: string\n  id: string",
+    `step it type=tool {
+  tool: http.request
+  with: { url: '{{ text("/", inputs.id) == "/a#b" ? text(inputs.base, "/", inputs.id) : inputs.base }}' }
+}`,
+  );
+  const { url, requests } = await standIn(inTurn({}));
+  exits(0, await project.run("--base", url, "--id", "a#b"));
+  expect(requests).toMatchObject([{ target: "/a%23b" }]);
+});

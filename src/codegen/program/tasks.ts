@@ -138,9 +138,7 @@ function emitTool(emitter: Emitter, step: StepOf<"tool">): string {
     input: takes && !surelyFits(known, takes) ? module.validator(`${tool.text} arguments`, takes) : undefined,
     output: checksResult ? module.validator(out ? id : tool.text, gives) : undefined,
   };
-  const code = input
-    ? emitAs(emitter, args, { type: input }, module.isRehearsal ? undefined : urlField)
-    : emit(emitter, args);
+  const code = input ? emitAs(emitter, args, { type: input }, urlField) : emit(emitter, args);
   const mayWriteRemotely = ["server", "composio"].includes(binding?.origin.kind ?? "") && !binding?.isRepeatable;
   return call(
     module.use(service || mayWriteRemotely ? "serviceCall" : "tool"),

@@ -1,7 +1,7 @@
 // What the workflow's sandbox cannot do as a script does.
 import { SECRET_NAME } from "../../../runtime-lib/environment.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
-import { type Expression, operandsOf } from "../../ir/expressions.js";
+import { type Expression, givesOperand, operandsOf } from "../../ir/expressions.js";
 import { allSteps, commandsOf, withCallees } from "../../ir/walk.js";
 import type { Step, Workflow } from "../../ir/workflow.js";
 import type { Subject } from "../target.js";
@@ -89,13 +89,11 @@ function looksIntoSecret(term: Expression, declared: string[]): boolean {
     if (operand.kind === "conditional") return holdsSecret(operand.whenTrue) || holdsSecret(operand.whenFalse);
     return (
       operand.kind === "secret" ||
-      ((operand.kind === "template" || passesOn(operand)) && operandsOf(operand).some(holdsSecret))
+      ((operand.kind === "template" || givesOperand(operand)) && operandsOf(operand).some(holdsSecret))
     );
   };
   if (term.kind === "member" || term.kind === "index") return operandsOf(term).some(holdsSecret);
-  if (term.kind !== "binary" || passesOn(term)) return false;
+  if (term.kind !== "binary" || givesOperand(term)) return false;
   const isEmpty = (operand: Expression) => operand.kind === "literal" && (operand.value ?? "") === "";
   return operandsOf(term).some(holdsSecret) && !operandsOf(term).some(isEmpty);
 }
-
-const passesOn = (term: Expression) => term.kind === "binary" && ["and", "or", "??"].includes(term.operator);

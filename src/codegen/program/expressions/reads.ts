@@ -48,7 +48,7 @@ export function emitPart(emitter: Emitter, expression: ExpressionOf<"member" | "
   const dynamic = (key: string): Loose => ({ code: call(emitter.module.use("field"), whole.code, key) });
 
   if (expression.kind === "index") {
-    const index = emitNeeded(emitter, expression.index);
+    const index = emitNeeded({ ...emitter, inUrl: false }, expression.index);
     if (!canIndex(type, expression.index)) return dynamic(index);
     return { code: `${base}${optional ? "?." : ""}[${index}]`, nullable: true };
   }

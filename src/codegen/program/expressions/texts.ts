@@ -10,7 +10,8 @@ type Parts = ExpressionOf<"template">["parts"];
 
 /** One template literal, which can stand anywhere. */
 export function emitTemplate(emitter: Emitter, parts: Parts): string {
-  const tag = emitter.inUrl ? emitter.module.use("webAddress") : "";
+  const { module, inUrl } = emitter;
+  const tag = inUrl ? module.use(module.isRehearsal ? "rehearsedAddress" : "webAddress") : "";
   return `${tag}\`${templateLines({ ...emitter, inUrl: false }, parts, emitNeeded).join("")}\``;
 }
 

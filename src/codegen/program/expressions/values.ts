@@ -1,6 +1,6 @@
 // The code for an expression as a value. The `emit…` functions differ in what the place of the value asks of it.
 import { findMismatch } from "../../../check/compare.js";
-import type { Expression, ExpressionOf } from "../../../ir/expressions.js";
+import { type Expression, type ExpressionOf, givesOperand } from "../../../ir/expressions.js";
 import { formatExpression } from "../../../ir/format-expression.js";
 import { ANY, type Field, widen } from "../../../ir/types.js";
 import { unreachable } from "../../../support/unreachable.js";
@@ -50,9 +50,14 @@ export function emitAs(emitter: Emitter, expression: Expression, { type, optiona
 
 /** For a place that copes with an absent value. */
 export function emitLoose(emitter: Emitter, expression: Expression): Loose {
-  const { code, nullable } = emitTerm(emitter, expression);
+  const within = emitter.inUrl && looksAtOperands(expression) ? { ...emitter, inUrl: false } : emitter;
+  const { code, nullable } = emitTerm(within, expression);
   return { code: rehearsedValue(emitter, expression, code), nullable };
 }
+
+/** Its value is none of theirs, so they are no part of a URL that it stands in. */
+const looksAtOperands = (term: Expression) =>
+  term.kind === "not" || term.kind === "file" || (term.kind === "binary" && !givesOperand(term));
 
 function emitTerm(emitter: Emitter, expression: Expression): Loose {
   const read = emitter.analysis.reads.get(expression);
@@ -87,7 +92,14 @@ function emitTerm(emitter: Emitter, expression: Expression): Loose {
       return emitBinary(emitter, expression);
     case "conditional": {
       const { condition, whenTrue, whenFalse } = expression;
-      return { code: emitConditional(emitter, condition, emit(emitter, whenTrue), emit(emitter, whenFalse)) };
+      return {
+        code: emitConditional(
+          { ...emitter, inUrl: false },
+          condition,
+          emit(emitter, whenTrue),
+          emit(emitter, whenFalse),
+        ),
+      };
     }
     case "step":
     case "invalid":
