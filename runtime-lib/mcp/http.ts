@@ -4,6 +4,8 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { argumentError } from "../errors.js";
 import { isWebUrl, send } from "../http.js";
+import { parseJson } from "../parse-json.js";
+import { parseMessage } from "./messages.js";
 import type { HttpSettings, Link } from "./server.js";
 
 /** How long the end of a run waits for the server to drop the session. */
@@ -55,10 +57,21 @@ function responseOf(message: IncomingMessage): Response {
     headers: { get: (name: string) => headers[name.toLowerCase()]?.toString() ?? null },
     body: {
       cancel: async () => void message.on("error", () => {}).resume(),
-      pipeThrough: (transform: TransformStream) => Readable.toWeb(message).pipeThrough(transform),
+      // The SDK pipes a stream of events through a decoder and a parser, and then reads their JSON by itself.
+      pipeThrough: (decoder: TransformStream) => ({
+        pipeThrough: (parser: TransformStream) =>
+          Readable.toWeb(message).pipeThrough(decoder).pipeThrough(parser).pipeThrough(exactEvents()),
+      }),
     },
     text,
-    json: async () => JSON.parse(await text()),
+    json: async () => parseMessage(await text()),
   };
   return response as unknown as Response;
 }
+
+const exactEvents = () =>
+  new TransformStream<{ data: string }>({
+    transform(event, events) {
+      events.enqueue({ ...event, data: JSON.stringify(parseJson(event.data, parseMessage)) ?? event.data });
+    },
+  });

@@ -1,5 +1,6 @@
 // The SDK's own stdio transport ends only the process that it started, which under `npx` is not the server,
 // and fails on a result above 10 MB.
+
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { resolve } from "node:path";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
@@ -10,6 +11,7 @@ import { killFamily, markVariable } from "../processes/kill.js";
 import { readLines, startError } from "../processes/spawn.js";
 import { identify } from "../processes/table.js";
 import { isRecord } from "../values.js";
+import { parseMessage } from "./messages.js";
 import type { Link, StdioSettings } from "./server.js";
 
 /** The SDK's choice, and what a launcher needs to reach its registry. Keys get to a server only through its `env`. */
@@ -93,6 +95,6 @@ function endOf(child: ChildProcessWithoutNullStreams): Promise<void> {
 
 /** Some servers print a greeting, or their log, between the messages. The SDK checks the rest of a message. */
 function messageIn(line: string): JSONRPCMessage | undefined {
-  const message = parseJson(line);
+  const message = parseJson(line, parseMessage);
   return isRecord(message) && "jsonrpc" in message ? (message as JSONRPCMessage) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { parseExactJson } from "./exact-json.js";
+import { parseExactJson } from "../exact-json.js";
+import { parseJson } from "../parse-json.js";
 
 export interface Reply {
   /** Where it came from, after redirects. */
@@ -17,7 +18,7 @@ export function replyOf(url: URL, message: IncomingMessage, bytes: Buffer): Repl
   const fields = Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join(", ")]);
   const headers: Reply["headers"] = Object.fromEntries(fields);
   const text = decode(decompress(bytes, headers["content-encoding"]), headers["content-type"]);
-  return { url, status: message.statusCode ?? 0, headers, text, json: parseExactJson(text ?? "") };
+  return { url, status: message.statusCode ?? 0, headers, text, json: parseJson(text ?? "", parseExactJson) };
 }
 
 /** No request asks for compression, but some servers, such as object stores, send it anyway. */

@@ -5,6 +5,7 @@ import type { ProcessResult } from "../processes/spawn.js";
 import { variablesOf } from "../processes/variables.js";
 import { conform, shapeValidator, type Validator } from "../validator.js";
 import { isRecord, text } from "../values.js";
+import { parseOutput } from "./json-output.js";
 
 /** What a shell reports for a command that it cannot run. */
 const CANNOT_RUN = 126;
@@ -12,7 +13,7 @@ const CANNOT_RUN = 126;
 const PARSERS = {
   text: (stdout: string) => stdout.trim(),
   lines: (stdout: string) => stdout.split(/\r?\n/).filter((line) => line !== ""),
-  json: (stdout: string): unknown => JSON.parse(stdout.trim()),
+  json: parseOutput,
 };
 
 const isText = (value: unknown) => typeof value === "string";

@@ -41,6 +41,17 @@ output { size: steps.size, failed: steps.big.isError, sum: steps.old.raw.structu
     expect(outputsOf(await project.run())).toEqual({ size: 6_000_000, failed: false, sum: 2 });
   });
 
+  test("gives a 64-bit integer as text, but keeps one in a schema a number", async () => {
+    const project = await withServer(
+      `${toolStep("id", "mcp.m.add", "", "with: { a: 1, b: 2 }", "out: { sum: any }")}output { sum: steps.id.sum }`,
+    );
+    const widened = `.replace('"sum":3', '"sum":9007199254740993').replace('"type":"number"', '$&,"maximum":9223372036854775807')`;
+    project.edit("server.mjs", "id, result })", `id, result })${widened}`);
+    exits(0, await project.wfc("tools", "sync", "skill.md"));
+    await compile(project);
+    expect(outputsOf(await project.run())).toEqual({ sum: "9007199254740993" });
+  });
+
   test("fails the step on isError, and names the nearest of the tools on all pages", async () => {
     const project = await withServer(
       `${add("bad", "-1", "allow_failure=true")}${toolStep("typo", "mcp.m.die_raeding", "retry=2", "out: object")}`,
@@ -174,6 +185,20 @@ describe("a server over HTTP", () => {
     const { stderr } = exits(1, await project.run());
     expect(stderr).toContain("Cannot connect to the MCP server m: HTTP 401: who are you?");
     expect(stderr).not.toMatch(/retry/i);
+  });
+
+  test.each([
+    ["application/json", (message: string) => message],
+    ["text/event-stream", (message: string) => `data: ${message}\n\n`],
+  ])("gives a 64-bit integer in %s as text", async (type, frame) => {
+    const message = '{"jsonrpc":"2.0","id":2,"result":{"content":[],"structuredContent":{"sum":9007199254740993}}}';
+    const { project } = await overHttp("", (response) =>
+      response.writeHead(200, { "content-type": type }).end(frame(message)),
+    );
+    expect(exits(1, await project.run()).stderr).toContain("sum must be number");
+    project.edit("skill.md", "sum: number", "sum: string");
+    await compile(project);
+    expect(outputsOf(await project.run())).toEqual({ sum: "9007199254740993" });
   });
 
   test("gets a new session when one has expired", async () => {

@@ -174,3 +174,9 @@ test("a result that a person gives for a command in doubt must have its shape", 
   expect(exits(2, await project.run("--resume", "--answer", "once[0]/it=[1]")).stderr).toContain("must be [string]");
   expect(outputsOf(await project.run("--resume", "--answer", 'once[0]/it=["a"]'))).toEqual({ lines: ["a"] });
 });
+
+test("a 64-bit integer in a command's JSON is given as text, since a number would round it", async () => {
+  const step = 'step ids type=cli parse=json { command: "echo [9007199254740991, -9007199254740993]" }';
+  const project = await compiled("", `${step}\noutput { ids: steps.ids }`);
+  expect(outputsOf(await project.run())).toEqual({ ids: [9007199254740991, "-9007199254740993"] });
+});
