@@ -1,4 +1,5 @@
 import { Refusal } from "./errors.js";
+import { mapStrings } from "./values.js";
 
 /** Nothing for a short value, whose few characters would turn up by chance. */
 const base64 = (value: string) => (value.length < 8 ? "" : Buffer.from(value).toString("base64"));
@@ -13,11 +14,14 @@ const withinBase64 = (offset: number) => (value: string) =>
     .replace(/.=+/, "")
     .slice(offset && offset + 1);
 
+/** The value once it has been a number, which drops zeros and rounds. Nothing for one as small as a count. */
+const digits = (value: string | number) => (/\d{4}/.test(`${+value}`) ? `${+value}` : "");
+
 /** The spellings in which a secret commonly travels. Each can be made again from the variable's value. */
 const FORMS: Record<string, (value: string) => string> = {
   secret: (value) => value,
   "secret-trimmed": (value) => value.trim(),
-  "secret-json": (value) => JSON.stringify(value).slice(1, -1),
+  "secret-digits": digits,
   "secret-url": encodeURIComponent,
   "secret-base64": base64,
   "secret-base64-0": withinBase64(0),
@@ -25,12 +29,28 @@ const FORMS: Record<string, (value: string) => string> = {
   "secret-base64-2": withinBase64(2),
 };
 
+const RECOGNISED = [...Object.keys(FORMS), "secret-json", "secret-trimmed-json", "secret-json-json"];
+
+/** Any form may have `-json` after it for each time that it was escaped, or `_FROM_TO` for a slice of it. */
+function spell(form: string, value: string): string {
+  if (form.endsWith("-json")) return JSON.stringify(spell(form.slice(0, -5), value)).slice(1, -1);
+  const [whole = "", from = 0, to] = form.split("_");
+  return (FORMS[whole]?.(value) ?? value).slice(+from, to ? +to : undefined);
+}
+
+/** What stands between two lines of base64, which may be indented, or escaped within JSON. */
+const GAPS = /(\s|\\[rn])/g;
+/** Encoders wrap at 60, 64 or 76. The gap comes first, since most places in a text are none. */
+const WRAPPED = /[\s\\](?<=[\w+/]{60}.)/s;
+
 const SPECIAL_IN_REGEXP = /[\\^$.*+?()[\]{}|]/g;
 
 export interface SecretReference {
   form: string;
   name: string;
 }
+
+type Rewrite<Part> = (part: Part) => string;
 
 /** Finds the values of secret variables in text, and gives them back by name. */
 export class Secrets {
@@ -43,8 +63,8 @@ export class Secrets {
     private readonly variables: Record<string, string | undefined>,
   ) {
     for (const name of names) {
-      for (const [form, spell] of Object.entries(FORMS)) {
-        const spelling = spell(variables[name] ?? "");
+      for (const form of RECOGNISED) {
+        const spelling = spell(form, variables[name] ?? "");
         if (spelling.trim() && !this.references.has(spelling)) this.references.set(spelling, { form, name });
       }
     }
@@ -57,19 +77,60 @@ export class Secrets {
   }
 
   /** Rewrites the secrets in `text` with `secret`, and the stretches between them with `plain`. */
-  rewrite(text: string, secret: (reference: SecretReference) => string, plain = (part: string) => part): string {
+  rewrite(text: string, secret: Rewrite<SecretReference>, plain: Rewrite<string> = (part) => part): string {
+    const { pattern } = this;
+    if (!pattern) return plain(text);
+    const between = WRAPPED.test(text) ? (part: string) => this.rewriteWrapped(part, pattern, secret, plain) : plain;
     let result = "";
     let end = 0;
-    for (const match of this.pattern ? text.matchAll(this.pattern) : []) {
+    for (const match of text.matchAll(pattern)) {
       const reference = this.references.get(match[0]);
-      if (reference) result += plain(text.slice(end, match.index)) + secret(reference);
+      if (reference) result += between(text.slice(end, match.index)) + secret(reference);
       end = match.index + match[0].length;
     }
-    return result + plain(text.slice(end));
+    return result + between(text.slice(end));
   }
+
+  /** Finds secrets in base64 that go on over gaps. Each line's slice is rewritten by itself, so the gaps stay. */
+  private rewriteWrapped(text: string, pattern: RegExp, secret: Rewrite<SecretReference>, plain: Rewrite<string>) {
+    const character = /(?:\s|\\[rn])*./y;
+    let passed = 0;
+    /** Reads on to a position in the text without its gaps. */
+    const upTo = (position: number) => {
+      const start = character.lastIndex;
+      for (; passed < position; passed++) character.test(text);
+      return text.slice(start, character.lastIndex);
+    };
+    let result = "";
+    for (const { 0: spelling, index } of text.replace(GAPS, "").matchAll(pattern)) {
+      const reference = this.references.get(spelling);
+      if (!reference?.form.includes("base64")) continue;
+      result += plain(upTo(index));
+      let to = 0;
+      for (const piece of upTo(index + spelling.length).split(GAPS)) {
+        if (!/^[\w+/=]/.test(piece)) result += piece;
+        else {
+          const from = to;
+          to += piece.length;
+          // The last slice has no end, so that a longer value can take the secret's place.
+          result += secret({ ...reference, form: `${reference.form}_${from}_${to < spelling.length ? to : ""}` });
+        }
+      }
+    }
+    return result + plain(text.slice(character.lastIndex));
+  }
+
+  /** The variable whose value `number` is, as after `Number(pin)`. */
+  nameOfNumber = (number: number): string | undefined => this.pattern && this.references.get(digits(number))?.name;
 
   /** Makes `text` fit to show. */
   redact = (text: string): string => this.rewrite(text, ({ name }) => `<secret ${name}>`);
+
+  /** Makes a copy of a JSON value that is fit to show. */
+  redactValue = (value: unknown): unknown =>
+    mapStrings(value, this.redact, this.redact, (number) =>
+      this.nameOfNumber(number) ? this.redact(`${number}`) : number,
+    );
 
   /** Refuses to go on without the secrets that a journal refers to. */
   assertSet(names: Iterable<string>): void {
@@ -79,6 +140,6 @@ export class Secrets {
   reveal({ form, name }: SecretReference): string {
     const value = this.variables[name];
     if (!value) throw new Refusal(`This run used the secret ${name}, which is not set now. Set it to go on.`);
-    return FORMS[form]?.(value) ?? value;
+    return spell(form, value);
   }
 }

@@ -62,14 +62,20 @@ export function unverified(...[value]: [unknown]): Untyped {
 }
 
 /** Copies a JSON value, changing each string in it. As in JSON, absent fields go and absent items are `null`. */
-export function mapStrings(value: unknown, change: (text: string) => unknown, changeKey = change): unknown {
+export function mapStrings(
+  value: unknown,
+  change: (text: string) => unknown,
+  changeKey = change,
+  changeNumber?: (number: number) => unknown,
+): unknown {
   if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item ?? null, change, changeKey));
+  if (typeof value === "number" && changeNumber) return changeNumber(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item ?? null, change, changeKey, changeNumber));
   if (!isRecord(value)) return value;
   const copy: Record<string, unknown> = {};
   for (const key of Object.keys(value)) {
     if (value[key] === undefined) continue;
-    const [name, item] = [String(changeKey(key)), mapStrings(value[key], change, changeKey)];
+    const [name, item] = [String(changeKey(key)), mapStrings(value[key], change, changeKey, changeNumber)];
     // Assigning `__proto__` would set the prototype.
     if (name === "__proto__")
       Object.defineProperty(copy, name, { value: item, enumerable: true, writable: true, configurable: true });

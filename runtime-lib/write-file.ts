@@ -4,7 +4,7 @@ import { codeOf } from "./errors.js";
 import { writeWhole } from "./journal/disk.js";
 
 /** Writes a user's file, and makes the folders above it. */
-export function writeFile(path: string, content: string, { append = false } = {}): void {
+export function writeFile(path: string, content: string | Buffer, { append = false } = {}): void {
   // ext4 writes a file out at once if it was emptied first, which costs more than the journal's own sync.
   const open = () => openSync(path, constants.O_WRONLY | constants.O_CREAT | (append ? constants.O_APPEND : 0));
   let descriptor: number;

@@ -136,8 +136,8 @@ export interface Attempt {
   notice(text: string): void;
   /** What an agent is doing now. */
   show(activity: { tool: string } | { said: string }): void;
-  /** Journals a value that later attempts, and a resume, can recall until the step has ended. */
-  remember(key: string, value: unknown): void;
+  /** Journals a value that later attempts, and a resume, can recall until the step has ended. A kill needs no sync. */
+  remember(key: string, value: unknown, survives?: "kill" | "power cut"): void;
   recall<Value>(key: string): Value | undefined;
   /** Runs all of the step's checks, so that one attempt learns of every miss. */
   missesOf(product: Product<unknown>): Promise<string[]>;

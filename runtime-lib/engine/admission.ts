@@ -4,11 +4,11 @@ import type { Environment } from "../environment.js";
 import { Refusal } from "../errors.js";
 import type { History, Recorded } from "../journal/history.js";
 import { didYouMean } from "../nearest.js";
-import { enclosingPaths, isWithin, patternOf } from "../paths.js";
+import { isWithin } from "../paths.js";
 import type { Meta } from "../workflow.js";
 import { vetAnswers } from "./answer-rules.js";
 import { admitPrices } from "./prices.js";
-import { changedRefusal } from "./run-task.js";
+import { refuseEdited } from "./unrepeatable.js";
 
 export function admit(meta: Meta, options: RunOptions, environment: Environment, run: Recorded): void {
   environment.assertSufficient();
@@ -31,12 +31,5 @@ function admitEdits({ unrepeatable }: Meta, { rerun = [], keep = [] }: RunOption
     if ([...history.steps.keys()].some((ran) => isWithin(ran, [path]))) continue;
     throw new Refusal(`No step ${path} has run in this run.${didYouMean(path, history.steps.keys())}`);
   }
-  if (!unrepeatable) return;
-  const revisions = new Map(unrepeatable.map(({ path, revision }) => [path, revision]));
-  for (const [path, { start, finish }] of history.steps) {
-    const revision = revisions.get(patternOf(path)) ?? start.revision;
-    if (revision === start.revision || finish?.status !== "success") continue;
-    if (!isWithin(path, named) && !history.isOrderedAgain(enclosingPaths(path), finish.line))
-      throw changedRefusal(path);
-  }
+  if (unrepeatable) refuseEdited(unrepeatable, named, history);
 }

@@ -6,6 +6,8 @@ import type { Attempt, Product, RunView } from "./action.js";
 import { assertWithin } from "./budget.js";
 import { runChecks } from "./checks.js";
 import type { Deadline } from "./deadline.js";
+import { obtainAnswer } from "./gate-answers.js";
+import { runAfter, runBefore } from "./hooks.js";
 import type { Step } from "./step.js";
 
 /** The step's latest attempt, as its task and its checks see it. */
@@ -73,7 +75,7 @@ export class OpenAttempt<T> implements Attempt {
   }
 
   ask: Attempt["ask"] = (question, rule) =>
-    this.step.session.answers.obtain({ path: this.step.path, ...question }, rule, this.signal);
+    obtainAnswer(this.step.session, { path: this.step.path, ...question }, rule, this.signal);
 
   log(output: string): void {
     this.step.session.progress.detail(this.step, output);
@@ -85,10 +87,11 @@ export class OpenAttempt<T> implements Attempt {
 
   show: Attempt["show"] = (activity) => this.step.session.progress.activity(this.step, activity);
 
-  remember(key: string, value: unknown): void {
+  remember(key: string, value: unknown, survives: "kill" | "power cut" = "power cut"): void {
     const { journal } = this.step.session;
     journal.append({ type: "note", path: this.path, key, value: journal.pack(value) });
-    journal.sync();
+    if (survives === "kill") journal.flush();
+    else journal.sync();
     this.step.announce();
   }
 
@@ -113,12 +116,7 @@ export class OpenAttempt<T> implements Attempt {
   /** Does the work between the step's hooks, and gives its result if that passes the checks. */
   async around(work: () => Product<T> | Promise<Product<T>>): Promise<T> {
     const { before, verify } = this.step.options;
-    const { journal } = this.step.session;
-    if (before && !this.recall("before")) {
-      journal.sync();
-      await before()(this, this.place);
-      this.remember("before", true);
-    }
+    if (before) await runBefore(this.step, this, this.place);
     const product = await work();
     if (verify && !product.isVerified) assertNoMisses(await this.missesOf(product), product.value);
     if (!product.isAccepted) await this.accept();
@@ -127,12 +125,8 @@ export class OpenAttempt<T> implements Attempt {
 
   async accept(): Promise<void> {
     const { after, budget } = this.step.options;
-    const { journal } = this.step.session;
-    if (after) {
-      journal.sync();
-      await after()(this, this.place);
-    }
-    if (budget?.strict) assertWithin([{ ...budget, path: this.path }], journal.history);
+    if (after) await runAfter(this.step, this, this.place);
+    if (budget?.strict) assertWithin([{ ...budget, path: this.path }], this.step.session.journal.history);
   }
 
   private get place() {

@@ -1,6 +1,7 @@
 import { StepError } from "../errors.js";
 import { dayOf, type History } from "../journal/history.js";
-import { formatDollars, formatDuration } from "../progress/format.js";
+import { formatDollars } from "../progress/format.js";
+import { excessOfUse } from "./budget-use.js";
 
 export interface Limits {
   maxUsd?: number;
@@ -26,21 +27,14 @@ export const accountOf = ({ perDay, path }: Budget): string => (perDay ? dayOf(D
 
 export function assertWithin(budgets: readonly Budget[], history: History): void {
   for (const budget of budgets) {
-    const { path, maxUsd, maxTimeMs } = budget;
+    const { path, maxUsd } = budget;
     const account = accountOf(budget);
-    const { input_tokens, output_tokens, usd = 0 } = history.spent(account);
-    const counts = [
-      [input_tokens + output_tokens, budget.maxTokens, "tokens"],
-      [input_tokens, budget.maxInputTokens, "input tokens"],
-      [output_tokens, budget.maxOutputTokens, "output tokens"],
-    ] as const;
-    for (const [spent, limit, unit] of counts)
-      if (limit !== undefined && spent > limit) throw exceeded(path, `${spent} of ${limit} ${unit}`);
+    const excess = excessOfUse(budget, history, account);
+    if (excess) throw exceeded(path, excess);
+    // Every script can be given `--budget`, and a run may have spent on steps that an edit has since removed.
+    const { usd = 0 } = history.spent(account);
     if (maxUsd !== undefined && usd > maxUsd + ROUNDING_USD)
       throw exceeded(path, `${formatDollars(usd)} of ${formatDollars(maxUsd)}`);
-    const busyMs = history.busyMs.get(account) ?? 0;
-    if (maxTimeMs !== undefined && busyMs > maxTimeMs)
-      throw exceeded(path, `${formatDuration(busyMs)} of ${formatDuration(maxTimeMs)}`);
   }
 }
 

@@ -1,5 +1,6 @@
 // Which answers a gate can take.
-import type { RunOptions } from "../api.js";
+
+import type { Question, RunOptions } from "../api.js";
 import { Refusal } from "../errors.js";
 import type { Recorded } from "../journal/history.js";
 import { parseJson } from "../parse-json.js";
@@ -8,6 +9,39 @@ import type { Secrets } from "../secrets.js";
 import { conform, type Validator } from "../validator.js";
 import { equal, field, text } from "../values.js";
 import type { AnswerRule, GateSpec } from "../workflow.js";
+import type { Attempt } from "./action.js";
+import type { Session } from "./session.js";
+
+/** A gate's answer: one that was given, or else its default, or else a person's. */
+export async function obtainAnswer(
+  { answers, journal, environment }: Session,
+  question: Question,
+  rule: Parameters<Attempt["ask"]>[1],
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { path, prompt, choices } = question;
+  const accept = (answer: unknown) => acceptAnswer(path, answer, rule);
+  if (answers.has(path)) return accept(answers.take(path));
+  try {
+    if (journal.history.answers.has(path)) return accept(journal.unpack(journal.history.answers.get(path)));
+  } catch (error) {
+    // It was given before the gate's choices were known, or before an edit.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  const { fallback, required } = rule;
+  if (!answers.asker && fallback !== undefined && !required) return accept(fallback);
+
+  const { redact } = environment.secrets;
+  const shownChoices = choices?.map(redact);
+  const shownFallback = fallback === undefined ? undefined : redact(text(fallback));
+  // What was shown in a secret's place stands for it.
+  const acceptShown = (answer: string) =>
+    accept(answer === shownFallback ? text(fallback) : (choices?.[shownChoices?.indexOf(answer) ?? -1] ?? answer));
+  return answers.askOrWait({ path, prompt, choices: shownChoices }, acceptShown, signal, {
+    fallback: shownFallback,
+    fields: rule.validate && requiredFields(rule.validate),
+  });
+}
 
 /** Gives the answer in the form that the gate promises, or refuses it. */
 export function acceptAnswer(path: string, answer: unknown, { choices, numbered, validate }: AnswerRule): unknown {

@@ -1,4 +1,6 @@
+import type { conform } from "../validator.js";
 import type { Action, Attempt, Check, StepOptions } from "./action.js";
+import type { Frame } from "./frame.js";
 import type { Outcome } from "./outcome.js";
 import type { TaskStep } from "./run-task.js";
 import type { Step } from "./step.js";
@@ -29,6 +31,8 @@ export interface Host {
   attempt?<T>(step: TaskStep<T>): Promise<T> | undefined;
   /** The step's `verify`, for an attempt that is made away from the program. */
   checksOf?(result: unknown, attempt: Attempt): Promise<Check[]>;
+  /** Takes the place of `conform`, where the program has references for some of a value's parts. */
+  conform?<T>(frame: Frame, ...args: Parameters<typeof conform>): T | Promise<T>;
   /** How much of its timeout a group had used before this host took it over. */
   timeSpent?<T>(group: Step<T>): number;
 }

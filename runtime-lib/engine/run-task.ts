@@ -1,17 +1,17 @@
 import { Halt, Refusal, StepError } from "../errors.js";
 import type { FinishRecord } from "../journal/records.js";
-import { shellQuote } from "../shell-quote.js";
-import { conform } from "../validator.js";
 import type { Task } from "./action.js";
 import { OpenAttempt } from "./attempt.js";
 import { attemptUntilSettled } from "./attempts.js";
 import { assertWithin } from "./budget.js";
 import { withDeadline } from "./deadline.js";
+import { probe } from "./done-if.js";
 import { NotReached, Outdated } from "./frame.js";
 import type { Outcome } from "./outcome.js";
-import { isInDoubt, probe, recover, recoveryOf } from "./recovery.js";
+import { isInDoubt, recover, recoveryOf } from "./recovery.js";
 import { reuse } from "./reuse.js";
 import type { Step } from "./step.js";
+import { changedRefusal } from "./unrepeatable.js";
 
 export type TaskStep<T> = Step<T, Task<T>>;
 
@@ -29,7 +29,7 @@ export async function runTask<T>(step: TaskStep<T>): Promise<Outcome<T>> {
     const isWanted = finish || (past && step.isOrderedAgain(past.start.line));
     throw frame.replaying === "success" || isWanted ? new Outdated() : new NotReached();
   }
-  const settled = finish ? afterChange(step, finish) : isInDoubt(step) ? await recover(step) : reuse(step);
+  const settled = finish ? await afterChange(step, finish) : isInDoubt(step) ? await recover(step) : reuse(step);
   if (settled) return settled;
 
   if (past && (finish || past.finish?.status === "failed") && !step.matches(past)) {
@@ -75,21 +75,13 @@ async function afterDoubt<T>(step: TaskStep<T>, error: StepError): Promise<T> {
   throw new StepError(error.failure, { ...error.hints, isInDoubt: true });
 }
 
-export function changedRefusal(path: string): Refusal {
-  const quoted = shellQuote(path);
-  return new Refusal(
-    `The step ${path} has already run, with cache=false, and its definition or inputs have changed since.\n` +
-      `Pass --rerun ${quoted} to run it again, or --keep ${quoted} to keep its result.`,
-  );
-}
-
 /** The step has a result, but for other work than it would do now. */
-function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Outcome<T> | undefined {
+async function afterChange<T>(step: TaskStep<T>, finish: FinishRecord): Promise<Outcome<T> | undefined> {
   const { session, path } = step;
   if (step.isKept) {
     const refuse = (problems: string) => new Refusal(`The result of ${path} cannot be kept: ${problems}.`);
     const outputs = session.journal.unpack(finish.outputs);
-    const value = conform<T>(outputs, finish.error ? undefined : step.action.validate, refuse);
+    const value = await step.scope.conform<T>(outputs, finish.error ? undefined : step.action.validate, refuse);
     const { status, reason, error, tolerated } = finish;
     step.start(step.past?.start.attempt ?? 1);
     step.finish({ status, reason, error, tolerated, outputs: value });

@@ -105,12 +105,18 @@ export class Scope {
   }
 
   /** Checks the workflow's outputs. This happens before its `run_on` steps, since bad outputs are a failure. */
-  outputs<T>(outputs: T, validate?: Validator): T {
+  outputs<T>(outputs: T, validate?: Validator): T | Promise<T> {
     assertWithin(
       this.frame.budgets.filter(({ strict }) => strict),
       this.session.journal.history,
     );
-    return conform(outputs, validate, (problems) => this.failure(`The outputs are not valid: ${problems}.`));
+    return this.conform(outputs, validate, (problems) => this.failure(`The outputs are not valid: ${problems}.`));
+  }
+
+  /** `conform`, for a value that is judged outside any task's attempt. */
+  conform<T>(...args: Parameters<typeof conform>): T | Promise<T> {
+    const { host } = this.session;
+    return host?.conform ? host.conform(this.frame, ...args) : conform<T>(...args);
   }
 
   /** The error for a jump to `fail`. */

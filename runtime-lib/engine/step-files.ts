@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { argumentError, messageOf } from "../errors.js";
 import { writePrivate } from "../journal/disk.js";
 import { readText } from "../read-text.js";
-import { mapStrings, text } from "../values.js";
+import { text } from "../values.js";
 import { isoTime, type Outcome } from "./outcome.js";
 import type { Session } from "./session.js";
 
@@ -29,7 +29,7 @@ export function writeResultFile(
   const times = { started_at: isoTime(startedAt), finished_at: isoTime(finishedAt) };
   const result = { id: path, status, attempts, inputs, outputs: value, error, ...times };
   const file = `${journal.folder}/steps/${encodeURIComponent(path)}.json`;
-  const json = JSON.stringify(mapStrings(result, environment.secrets.redact), null, 2);
+  const json = JSON.stringify(environment.secrets.redactValue(result), null, 2);
   (host?.write ?? writePrivate)(file, `${json}\n`);
   return file;
 }

@@ -1,12 +1,13 @@
 import type { Failure } from "../api.js";
-import { ABORTED, REJECTED, StepError } from "../errors.js";
+import { ABORTED, REJECTED, type StepError } from "../errors.js";
 import type { Recorded, StepHistory } from "../journal/history.js";
 import type { FinishRecord, Numbered } from "../journal/records.js";
 import { enclosingPaths } from "../paths.js";
 import type { StepView } from "../progress/progress.js";
-import { equal, mapStrings } from "../values.js";
+import { equal } from "../values.js";
 import type { Action, StepOptions } from "./action.js";
 import type { Budget } from "./budget.js";
+import { withFailMessage } from "./fail-message.js";
 import { type Frame, holdsFailure } from "./frame.js";
 import type { Outcome } from "./outcome.js";
 import type { Scope } from "./scope.js";
@@ -128,7 +129,7 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
 
   /** Records a final failure. */
   fail(error: StepError, retry_at?: number): Outcome<T> {
-    const failure = this.presentable(error.failure);
+    const failure = this.redacted(withFailMessage(error.failure, this.options.failMessage) ?? error.failure);
     const tolerated = this.tolerates(failure);
     const keepsResult = tolerated && this.options.keepsResult && "perform" in this.action;
     const value = keepsResult ? this.action.resultAfter?.(failure.message, error.hints.output) : undefined;
@@ -168,24 +169,14 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
 
   /** Redacts once, here, so that later steps read the same message in this process and after a resume. */
   redacted(failure: Failure): Failure {
-    const { redact } = this.session.environment.secrets;
+    const { redact, redactValue } = this.session.environment.secrets;
     const { message, cause, data, step = this.path } = failure;
     return {
       ...failure,
       step,
       message: redact(message),
       cause: cause && redact(cause),
-      data: mapStrings(data, redact),
+      data: redactValue(data),
     };
-  }
-
-  private presentable(failure: Failure): Failure {
-    try {
-      const message = this.options.failMessage?.();
-      return this.redacted(message ? { ...failure, message, cause: failure.cause ?? failure.message } : failure);
-    } catch (error) {
-      if (!(error instanceof StepError)) throw error;
-      return this.redacted(failure); // A message that cannot be put together must not hide the failure.
-    }
   }
 }

@@ -5,7 +5,7 @@ import type { Facility } from "../engine/facility.js";
 import type { Session } from "../engine/session.js";
 import { Refusal } from "../errors.js";
 import type { History, StepHistory } from "../journal/history.js";
-import { field, mapStrings } from "../values.js";
+import { field } from "../values.js";
 import { replaceFile } from "../workspace/files.js";
 
 interface Settings {
@@ -28,7 +28,7 @@ export function artifacts({ parent, folders }: Settings): Facility {
   const folderOf = ({ id, journal }: Session) =>
     parent === undefined ? join(journal.folder, "artifacts") : resolve(parent, id);
   const write = (session: Session, status?: RunStatus) => {
-    const state = mapStrings(stateOf(session, Object.keys(folders), status), session.environment.secrets.redact);
+    const state = session.environment.secrets.redactValue(stateOf(session, Object.keys(folders), status));
     replaceFile(join(folderOf(session), "state.json"), `${JSON.stringify(state, null, 2)}\n`);
   };
   return {

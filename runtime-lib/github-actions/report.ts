@@ -4,7 +4,7 @@ import type { RunResult } from "../api.js";
 import type { OpenRun } from "../engine/session.js";
 import type { History } from "../journal/history.js";
 import { formatChoices, formatDuration, formatUsage } from "../progress/format.js";
-import { mapStrings, text } from "../values.js";
+import { text } from "../values.js";
 import { annotate } from "./log.js";
 
 // GitHub drops a summary of more than 1 MiB. With these, one that is all escapes stays below that.
@@ -15,7 +15,7 @@ const LONGEST_BLOCK = 20_000;
 export function reportToJob(result: RunResult<unknown>, { journal: { history }, secrets }: OpenRun): void {
   const { run_id, status, error, waiting = [] } = result;
   const { GITHUB_OUTPUT, GITHUB_STEP_SUMMARY } = process.env;
-  const outputs = mapStrings(result.outputs, secrets.redact);
+  const outputs = secrets.redactValue(result.outputs);
   const news = waiting.map(({ path, prompt, choices }): [string, string] => [
     `${path} waits`,
     prompt + formatChoices(choices),

@@ -10,8 +10,8 @@ export function writePrivate(file: string, text: string): void {
 }
 
 /** One `write` may take only part of its bytes, as on a disk that is filling up. */
-export function writeWhole(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeWhole(descriptor: number, content: string | Buffer): void {
+  const bytes = Buffer.from(content);
   for (let written = 0; written < bytes.length; ) written += writeSync(descriptor, bytes, written);
 }
 

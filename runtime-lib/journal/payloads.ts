@@ -8,6 +8,12 @@ export const OPEN = "\u27e6";
 export const CLOSE = "\u27e7";
 export const REFERENCE = /\u27e6([\w-]*):?([^\u27e7]*)\u27e7/g;
 export const BLOB = /^\u27e6blob:(\w+)\u27e7$/;
+/** How the reference begins that stands, as a whole string, for a secret as a number. */
+export const NUMBER = `${OPEN}secret-number:`;
+
+/** The value that the string `packed` stands for, given its `text` with the references resolved. */
+export const valueOfString = (packed: string, text: string): string | number =>
+  packed.startsWith(NUMBER) && !Number.isNaN(+text) ? +text : text;
 
 /**
  * Turns values into what the journal may hold, and back. References stand in strings:
@@ -26,7 +32,7 @@ export class Payloads {
   }
 
   pack(value: unknown): Packed {
-    const packed = mapStrings(value, this.packString, this.hide);
+    const packed = mapStrings(value, this.packString, this.hide, this.hideNumber);
     const isLarge = typeof packed === "object" && JSON.stringify(packed).length > LARGEST_INLINE;
     return isLarge ? this.store(packed) : packed;
   }
@@ -47,7 +53,7 @@ export class Payloads {
 
   private unpackString = (text: string): unknown => {
     const blob = BLOB.exec(text)?.[1];
-    return blob === undefined ? this.restore(text) : this.unpack(this.blobs.load(blob));
+    return blob === undefined ? valueOfString(text, this.restore(text)) : this.unpack(this.blobs.load(blob));
   };
 
   protected hide = (text: string): string =>
@@ -59,6 +65,13 @@ export class Payloads {
       },
       (plain) => plain.replaceAll(OPEN, OPEN + CLOSE).replaceAll(this.folder, `${OPEN}run${CLOSE}`),
     );
+
+  protected hideNumber = (number: number): Packed => {
+    const name = this.secrets.nameOfNumber(number);
+    if (!name) return number;
+    this.onSecret(name);
+    return NUMBER + name + CLOSE;
+  };
 
   protected restore = (text: string): string =>
     text.replace(REFERENCE, (_, form: string, name: string) => {

@@ -11,7 +11,6 @@ import { readAnswer } from "../models/answer.js";
 import type { Price } from "../models/price.js";
 import { variablesOf } from "../processes/variables.js";
 import type { Validator } from "../validator.js";
-import { mapStrings } from "../values.js";
 import { isRegularFile } from "../workspace/changes.js";
 import { replaceFile } from "../workspace/files.js";
 import { outOfScope, uncommitted } from "../workspace/scope.js";
@@ -132,8 +131,7 @@ function talkOf<T>(step: AgentStep, attempt: Attempt, watch?: Watch): Talk<Produ
     questions,
     startOver: () => watch?.startOver(),
     async judge(reply) {
-      if (log)
-        replaceFile(`${log}.json`, `${JSON.stringify(mapStrings(reply, environment.secrets.redact), null, 2)}\n`);
+      if (log) replaceFile(`${log}.json`, `${JSON.stringify(environment.secrets.redactValue(reply), null, 2)}\n`);
       return judge<T>(step, attempt, reply, watch);
     },
   };

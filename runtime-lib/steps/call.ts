@@ -1,6 +1,5 @@
 import type { Group } from "../engine/action.js";
 import { argumentError } from "../errors.js";
-import { conform } from "../validator.js";
 import type { Signature, Workflow } from "../workflow.js";
 
 /** Runs another workflow as one step. */
@@ -14,6 +13,6 @@ export function call<Inputs, Outputs>(
     kind: "call",
     inputs: args,
     budget,
-    enter: async (scope) => callee.body(scope.inside(), conform<Inputs>(args, validateInputs, reject)),
+    enter: async (scope) => callee.body(scope.inside(), await scope.conform<Inputs>(args, validateInputs, reject)),
   };
 }

@@ -9,7 +9,7 @@ import { admitInputs } from "../engine/inputs.js";
 import type { Audience } from "../engine/session.js";
 import { Environment } from "../environment.js";
 import { Refusal } from "../errors.js";
-import { REFERENCE } from "../journal/payloads.js";
+import { REFERENCE, valueOfString } from "../journal/payloads.js";
 import type { Packed } from "../journal/records.js";
 import { journalFile, locateRun, readHistory } from "../journal/runs.js";
 import { printable } from "../progress/format.js";
@@ -111,13 +111,13 @@ async function runRemotely(
 
 /** A worker may have another value under the same name, so a reference would not do. */
 function assertNoSecret(value: unknown, secrets: Secrets): void {
-  mapStrings(value, (text) =>
-    secrets.rewrite(text, ({ name }) => {
-      throw new Refusal(
-        `The value of ${name} is a secret, and would be kept in Temporal's history. Set it for the workers, and have the workflow name it under \`secrets\`.`,
-      );
-    }),
-  );
+  const refuse = ({ name }: { name: string }): never => {
+    throw new Refusal(
+      `The value of ${name} is a secret, and would be kept in Temporal's history. Set it for the workers, and have the workflow name it under \`secrets\`.`,
+    );
+  };
+  const search = (text: string) => secrets.rewrite(text, refuse);
+  mapStrings(value, search, search, (number) => secrets.nameOfNumber(number) && search(`${number}`));
 }
 
 /** Puts back the secrets that this process has too. */
@@ -133,7 +133,9 @@ function revealed(
     missing.add(name);
     return redact(reference);
   };
-  const whole = mapStrings(result, (text) => text.replace(REFERENCE, reveal)) as RunResult<unknown>;
+  const whole = mapStrings(result, (text) =>
+    valueOfString(text, text.replace(REFERENCE, reveal)),
+  ) as RunResult<unknown>;
   for (const name of missing)
     writeLine(
       STDERR,

@@ -9,7 +9,7 @@ const VALUES = ["inputs", "outputs", "value", "text"];
 /** Packs values for the workflow. It has to read them, so large ones stay in place until the journal is saved. */
 export class WorkflowPayloads extends Payloads {
   override pack(value: unknown): Packed {
-    return mapStrings(value, this.hide);
+    return mapStrings(value, this.hide, this.hide, this.hideNumber);
   }
 
   resolve = (text: string): string => this.restore(text);

@@ -24,6 +24,8 @@ export interface Facts {
   variables: string[];
   /** The IDs of the steps that any worker may run. */
   roaming: string[];
+  /** The validators that look into texts, and so cannot judge a reference. */
+  textValidators: string[];
   /** Who may run its other steps: the workers that see the same files, or a single process. */
   workspace?: "folder" | "process";
 }
@@ -82,6 +84,8 @@ export interface Opening {
   terms: Terms;
   inputs: Packed;
   variables: Record<string, string>;
+  /** The run's folder on the worker that opened the session, for expressions that look into its path. */
+  folder: string;
   /** `run.artifacts` */
   artifacts: string;
   /** The journal of `--reuse-from`. */

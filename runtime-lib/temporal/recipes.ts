@@ -1,5 +1,6 @@
 // A task is a closure, which cannot be sent to an activity. How it was made can: `shell({ script: "make" })`.
 // The program's imports pass through `enlist`, in the workflow and in the worker alike, so both know the same names.
+import { valueOfString } from "../journal/payloads.js";
 import { isRecord } from "../values.js";
 
 /** JSON, in which an object with the key `$` stands for something else. */
@@ -51,6 +52,8 @@ export function endLoading(): void {
   isLoading = false;
 }
 
+export const nameOf = (part: object): string | undefined => origins.get(part)?.name;
+
 export const argumentsOf = (made: object): unknown[] | undefined => origins.get(made)?.args;
 
 export function recipeOf(value: unknown): Recipe {
@@ -73,7 +76,7 @@ export function follow<Made>(whole: Recipe, restore: (text: string) => string): 
   const objectOf = (entries: [string, Recipe][]) =>
     Object.fromEntries(entries.map(([key, field]) => [restore(key), make(field)]));
   const make = (recipe: Recipe): unknown => {
-    if (typeof recipe === "string") return restore(recipe);
+    if (typeof recipe === "string") return valueOfString(recipe, restore(recipe));
     if (Array.isArray(recipe)) return recipe.map(make);
     if (!isRecord(recipe)) return recipe;
     if (!("$" in recipe)) return objectOf(Object.entries(recipe));

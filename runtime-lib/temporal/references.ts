@@ -5,6 +5,16 @@ import { mapStrings } from "../values.js";
 
 export const RUN_FOLDER = `${OPEN}run${CLOSE}`;
 
+let runFolder = RUN_FOLDER;
+
+/** Each workflow has this module to itself. */
+export function setRunFolder(path: string): void {
+  runFolder = String(escaped(path));
+}
+
+/** Only for looking at: another worker may find the folder elsewhere. */
+export const withRunFolder = (packed: string): string => packed.replaceAll(RUN_FOLDER, () => runFolder);
+
 export const referenceTo = (secret: string) => `${OPEN}secret:${secret}${CLOSE}`;
 
 /** For a value from outside, in which nothing may pass for a reference. */

@@ -4,6 +4,7 @@ import { argumentError, codeOf } from "../errors.js";
 import { EncodingError, readText } from "../read-text.js";
 import type { Tool } from "../steps/tool.js";
 import { writeFile } from "../write-file.js";
+import { appendOnce } from "./append.js";
 
 export const fileExists: Tool<{ path: string }> = {
   name: "file.exists",
@@ -36,8 +37,10 @@ function readUtf8(file: string, path: string): string {
 export const fileWrite: Tool<{ path: string; content: string; append?: boolean }> = {
   name: "file.write",
   effect: "local",
-  run({ path, content, append }, { environment }) {
-    writeFile(resolve(environment.cwd, path), content, { append });
+  run({ path, content, append }, attempt) {
+    const file = resolve(attempt.environment.cwd, path);
+    if (append) appendOnce(file, content, attempt);
+    else writeFile(file, content);
     return { path, written: true };
   },
 };

@@ -7,12 +7,16 @@ import { gate, log } from "../support/runs.js";
 
 /** A text that is in the part, and nowhere else in a script. */
 const MARKS = {
-  budget: "is used up",
+  "budget-use": '"input tokens"',
   checks: "checksOf",
+  "done-if": "could not tell",
   "gate-answers": "is already answered",
+  hooks: 'recall("before")',
   prices: "Choose a model or agent CLI",
   "run-group": "timeSpent",
   "step-files": "/steps/",
+  unrepeatable: "has already run, with",
+  "json-output": "\\d{16}",
   "stored-settings": "credentials.json",
   "gen-ai": "gen_ai.usage",
 };
@@ -20,16 +24,20 @@ type Part = keyof typeof MARKS;
 
 const ASK = 'step ask type=llm {\n  prompt: "Rate it."\n  schema: { rating: number }\n}\n';
 const AGENT = 'step fix type=agent { prompt: "Fix it." }\n';
-const MODEL: Part[] = ["budget", "gen-ai"];
+const MODEL: Part[] = ["gen-ai"];
 
 const CASES: [name: string, frontmatter: string, workflow: string, parts: Part[]][] = [
   ["a command", "", log("a"), []],
-  ["a time budget", "budget: { max_time: 1m }", log("a"), ["budget"]],
+  ["a time budget", "budget: { max_time: 1m }", log("a"), ["budget-use"]],
   ["a model", OPENAI, ASK, [...MODEL, "stored-settings"]],
   ["a model of no known price", "llm: { provider: openai, model: x }", ASK, [...MODEL, "stored-settings", "prices"]],
   ["a model behind a CLI", "llm: { provider: claude-cli }", ASK, MODEL],
   ["an agent", "", AGENT, MODEL],
   ["a check", "", log("a", "", "verify: [{ command: 'true' }]"), ["checks"]],
+  ["a done_if", "", log("a", "", "done_if: test -e log"), ["done-if"]],
+  ["a command's JSON", "", log("a", "parse=json"), ["json-output"]],
+  ["a hook", "", log("a", "", "after: touch done"), ["hooks"]],
+  ["cache=false", "", log("a", "cache=false"), ["unrepeatable"]],
   ["a question", "", gate("ok"), ["gate-answers"]],
   ["a fan-out", "", log("a", "", "each: [1, 2]"), ["run-group"]],
   ["a loop", "", `loop twice {\n  steps: [a]\n  max: 2\n  on_max: continue\n}\n${log("a")}`, ["run-group"]],

@@ -57,3 +57,14 @@ test("a group's retry waits for as long as a provider asked its step to", async 
   exits(0, await r1(p));
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(1000);
 });
+
+test("--budget counts what was spent by model steps that an edit has since removed", async () => {
+  const model = "llm: { provider: openai, model: home-made, price: { input: 10000, output: 10000 } }";
+  const p = await built(model, ask() + gate() + log("last"));
+  await serveModel(p, () => ({ n: 1 }));
+  exits(3, await r1(p));
+  await rebuild(p, ask(), "");
+  expect(exits(1, await r1(p, "--answer", "gate=y", "--budget", "1")).stderr).toContain("$1.20 of $1.00 spent");
+  expect(p.lines("log")).toEqual([]);
+  exits(0, await r1(p, "--budget", "2"));
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { API_KEY, OPENAI, serveModel } from "../support/model-server.js";
-import { built, exits } from "../support/project.js";
+import { built, exits, outputsOf } from "../support/project.js";
 import { cli, everythingIn, gate, r1 } from "../support/runs.js";
 
 const MARKER = "m4rk3r";
@@ -88,4 +88,78 @@ test("a secret in base64 is kept out wherever it begins, and comes back", async 
   for (const line of encoded.split("\n")) expect(kept).not.toContain(line.slice(12, 24));
   exits(0, await r1(p, "--answer", "gate=y"));
   expect(p.read("out")).toBe(encoded);
+});
+
+test("a secret in base64 is kept out however that is wrapped, and comes back", async () => {
+  const token = Array.from({ length: 30 }, (_, index) => `k${index}x`).join("");
+  const encode = (value: string, before: string, width: number, gap: string) =>
+    btoa(before + value).replace(RegExp(`.{${width}}(?!$)`, "g"), `$&${gap}`);
+  const everyWay = (value: string) =>
+    [
+      encode(value, "", 76, "\n"),
+      encode(value, "a:", 64, "\r\n"),
+      encode(value, "x".repeat(52), 76, "\n    "),
+      JSON.stringify({ content: encode(value, `${value}\n`, 60, "\n") }),
+    ].join("\n;\n");
+  const steps = cli("read", "cat in") + gate() + cli("use", "printf %s {{ steps.read.stdout }} > out");
+  const p = await built("", steps, { in: everyWay(token) });
+  p.env.API_TOKEN = token;
+  exits(3, await r1(p));
+  const kept = everythingIn(p, ".wfc");
+  for (const offset of [0, 1, 2]) {
+    const parts = btoa(token.slice(offset)).match(/.{8}/g);
+    expect(parts.filter((part) => kept.includes(part))).toEqual([]);
+  }
+  p.env.API_TOKEN = token.toUpperCase();
+  exits(0, await r1(p, "--answer", "gate=y"));
+  const decoded = (text: string) => atob(text.split(";")[0]);
+  expect(decoded(p.read("out"))).toBe(p.env.API_TOKEN);
+  p.env.API_TOKEN = token;
+  exits(0, await r1(p, "--rerun", "use"));
+  expect(p.read("out")).toBe(everyWay(token));
+});
+
+test.each(["73914682", "0073914682", "73914682739146827391"])(
+  "the secret %s is kept out as a number, and comes back as one",
+  async (pin) => {
+    const p = await built(
+      "secrets: [PIN]",
+      `${cli("parsed", `echo '{"pin":' "$PIN}" | sed 's/ 00/ /'`, "parse=json")}
+step cast type=transform {\n  input: "{{ secrets.PIN }}"\n  expr: "Number(input)"\n}
+${cli("file", 'echo {{ steps.cast.result_path }} "is {{ steps.cast }}"')}
+${gate()}
+step stop type=fail {\n  message: "No."\n  data: { pin: steps.cast }\n  skip_if: steps.gate.answer == "y"\n}
+output { cast: steps.cast }`,
+    );
+    p.env.PIN = pin;
+    const run = (id: string, answer: string) => p.run("--run-id", id, "--json", "--answer", `gate=${answer}`);
+    const failed = exits(1, await run("failed", "n"));
+    exits(3, await r1(p));
+    const shown = exits(0, await p.wfc("inspect-run", "r1", "--step", "cast", "--format", "json"));
+    expect(failed.stdout + shown.stdout + everythingIn(p, ".wfc")).not.toContain("73914682");
+    p.env.PIN = "55556666";
+    expect(outputsOf(await run("r1", "y")).outputs).toEqual({ cast: 55556666 });
+  },
+);
+
+test("a secret that was trimmed is kept out of JSON, as is one in JSON within JSON", async () => {
+  const steps = `${cli("trimmed", 'echo "$API_TOKEN"', "parse=text")}
+step json type=transform {\n  input: "{{ env.API_TOKEN }}"\n  expr: "JSON.stringify(input)"\n}
+step both type=transform {\n  input: [steps.trimmed, steps.json]\n  expr: input\n}
+${cli("use", "cat", "", 'stdin: "= {{ steps.both }}"')}`;
+  const p = await built("", steps);
+  p.env.API_TOKEN = `${SECRET}\n`;
+  exits(0, await r1(p));
+  expect(everythingIn(p, ".wfc")).not.toContain(MARKER);
+});
+
+test("a small number is not taken for a secret", async () => {
+  const p = await built(
+    "secrets: [LEVEL]",
+    `${cli("count", "echo 3", "parse=json")}${gate()}output { n: steps.count }`,
+  );
+  p.env.LEVEL = "3";
+  exits(3, await r1(p));
+  p.env.LEVEL = "4";
+  expect(outputsOf(await r1(p, "--answer", "gate=y"))).toEqual({ n: 3 });
 });

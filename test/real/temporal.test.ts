@@ -5,7 +5,7 @@ import { agent, callsOf, HANG, standIn } from "../agents/stand-in.js";
 import { SERVER, toolStep } from "../extensions/stand-in-server.js";
 import { standIn as serveService, TOKEN } from "../services/stand-in.js";
 import { OPENAI, serveModel } from "../support/model-server.js";
-import { exits, outputsOf } from "../support/project.js";
+import { exits, outputsOf, skill } from "../support/project.js";
 import { awaiting, cli, everythingIn, gate, hangOnce, isAlive, log, until, waitingAt } from "../support/runs.js";
 import { deployed, useServer } from "./temporal.js";
 import { TEMPORAL } from "./temporal-server.js";
@@ -116,6 +116,46 @@ describe("with the server's usual limits", () => {
       ["/repos/a/b/issues", `Bearer ${TOKEN}`],
     ]);
     expect((await app.historyText()) + everythingIn(app.project, app.runsDir)).not.toMatch(RegExp(`word-42|${TOKEN}`));
+  });
+
+  test("schemas, comparisons and JSON see what they would in a script", async () => {
+    const { url, requests } = await serveService(() => ({ json: [] }));
+    const typed = (pattern: string) => `{ pass: { type: string, pattern: "${pattern}" }, pin: integer }`;
+    const callee = skill(
+      `inputs: ${typed("^pa")}\noutputs: ${typed("42$")}`,
+      "output { pass: inputs.pass, pin: inputs.pin }",
+    );
+    const call = (id: string, pass: string, header = "") =>
+      `step ${id} type=call ${header} {\n  workflow: ./callee.md\n  with: { pass: "${pass}", pin: steps.pin }\n}`;
+    const app = await deployed(
+      server,
+      "secrets: [PASS, PIN]",
+      `${cli("pass", 'echo "$PASS"', "parse=text")}
+      ${cli("pin", "echo $PIN", "parse=json", "out: integer")}
+      ${call("fits", "{{ steps.pass }}")}
+      ${call("misfits", "{{ steps.pass }}!", "allow_failure=true")}
+      ${cli("json", "cat > fits.json; echo $(({{ steps.pin }} + 0)) > pin", "", 'stdin: "[{{ steps.fits }}]"')}
+      ${toolStep("read", "http.request", "", `with: { url: '{{ text(steps.pass, "") == steps.pass ? "${url}/same" : "${url}/other" }}' }`)}
+      output {
+        fits: steps.fits
+        text: "{{ steps.pin }}{{ '' }}"
+        misfit: steps.misfits.error.message
+        folder: '{{ [run.dir matches "^/", run.dir.length, run.dir == text(env.RUNS, "/", run.id)] }}'
+      }`,
+      { "callee.md": callee },
+    );
+    Object.assign(app.project.env, { PASS: 'pa"ss-42\n', PIN: "73914682", RUNS: app.runsDir });
+    await app.worker();
+    const fits = { pass: 'pa"ss-42', pin: 73914682 };
+    expect.soft(outputsOf(await app.run())).toEqual({
+      fits,
+      text: "73914682",
+      misfit: expect.stringContaining("pass must match /42$/"),
+      folder: [true, `${app.runsDir}/${app.id}`.length, true],
+    });
+    expect(requests.map(({ target }) => target)).toEqual(["/same"]);
+    expect([JSON.parse(app.project.read("fits.json")), app.project.read("pin")]).toEqual([[fits], "73914682\n"]);
+    expect((await app.historyText()) + everythingIn(app.project, app.runsDir)).not.toMatch(/ss-42|73914682/);
   });
 
   test("a slow transform keeps its worker's heartbeat, a secret in base64 stays out, and written files return", async () => {

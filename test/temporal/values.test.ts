@@ -1,6 +1,6 @@
 // Expressions in the sandbox give what they would in a script, or refuse.
 import { expect, test } from "vitest";
-import { equal, field, matches, ordered } from "../../runtime-lib/temporal/workflow/values.js";
+import { equal, field, matches, ordered, text } from "../../runtime-lib/temporal/workflow/values.js";
 
 const KEY = "⟦secret:KEY⟧";
 
@@ -27,10 +27,17 @@ test.each([
   () => field(KEY, "length"),
   () => field(KEY, 0),
   () => ordered(KEY),
+  () => equal(1234, "⟦secret-number:KEY⟧"),
 ])("%s depends on the secret", (look) => {
   expect(look).toThrow("holds the secret KEY");
 });
 
 test("a bracket that only looks like a reference is one character", () => {
   expect([field("⟦⟧a", "length"), field("⟦⟧a", 0), matches("⟦⟧a", "^.a$")]).toEqual([2, "⟦⟧", true]);
+});
+
+test("a secret in JSON is spelled as it would be there", () => {
+  expect(text([KEY, "⟦secret-trimmed:KEY⟧", "⟦secret-json:KEY⟧", "⟦secret-number:KEY⟧"])).toBe(
+    '["⟦secret-json:KEY⟧","⟦secret-trimmed-json:KEY⟧","⟦secret-json-json:KEY⟧",⟦secret-digits:KEY⟧]',
+  );
 });

@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { compiled } from "../support/compile.js";
+import { exits } from "../support/project.js";
+import { HANG_ONCE, interrupt, r1 } from "../support/runs.js";
 import { withTool } from "../support/tool.js";
 
 test("file.exists", async () => {
@@ -27,4 +30,26 @@ test("file.write", async () => {
   expect(project.read(path)).toBe("one\ntwo");
   expect(await failure({ path })).toContain("content is missing");
   expect(await failure({ path: `${path}/below`, content: "" })).toContain("not a directory");
+});
+
+test.each([
+  ["whole", "é\né\n", "é\né\n"],
+  ["whole, and another's text after it", "é\né\nmore\n", "é\né\nmore\n"],
+  ["cut off within a character", Buffer.from("é\né").subarray(0, -1), "é\né\n"],
+  ["not begun", "é\n", "é\né\n"],
+  ["not begun, and another's text in its place", "é\nmore\n", "é\nmore\né\n"],
+])("an append that a kill left %s is there once after a resume", async (_, left, expected) => {
+  const step = `step add type=tool {
+    tool: file.write
+    with: { path: notes, content: "é\\n", append: true }
+    after: "${HANG_ONCE}"
+  }`;
+  const project = await compiled("", step, { notes: "é\n" });
+  await interrupt(project);
+  expect(project.read("notes")).toBe("é\né\n");
+  project.write("notes", left);
+  exits(0, await r1(project));
+  expect(project.read("notes")).toBe(expected);
+  exits(0, await r1(project, "--rerun", "add"));
+  expect(project.read("notes")).toBe(`${expected}é\n`);
 });

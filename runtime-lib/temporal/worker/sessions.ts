@@ -98,6 +98,7 @@ function openingOf({ program, settings }: Site, session: Session, request: Reque
     },
     inputs: payloads.pack(inputs),
     variables: payloads.pack(variables) as Opening["variables"],
+    folder: journal.folder,
     artifacts: String(payloads.pack(relative(environment.cwd, session.artifacts ?? journal.folder) || ".")),
     donor: reuseFrom === undefined ? undefined : recordsIn(folderOf(settings.runsDir, reuseFrom)),
     workspaceQueue: settings.workspaceQueue,

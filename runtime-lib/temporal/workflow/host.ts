@@ -1,15 +1,19 @@
 import { ActivityFailure, type ActivityOptions, CancellationScope, isCancellation } from "@temporalio/workflow";
 import type { Action, Attempt, Check, Hook, Probe, StepOptions, Task } from "../../engine/action.js";
+import type { Frame } from "../../engine/frame.js";
 import type { Work as Described, Host } from "../../engine/host.js";
 import type { Outcome } from "../../engine/outcome.js";
 import { recoveryOf } from "../../engine/recovery.js";
 import { Died, type TaskStep } from "../../engine/run-task.js";
 import type { Step } from "../../engine/step.js";
 import { messageOf, Refusal, StepError, Waiting } from "../../errors.js";
-import { checkErrand, commandErrand } from "../errands.js";
+import { NUMBER, OPEN } from "../../journal/payloads.js";
+import { conform } from "../../validator.js";
+import { text } from "../../values.js";
+import { checkErrand, commandErrand, conformErrand } from "../errands.js";
 import type { MemoryJournal } from "../memory-journal.js";
 import type { Activities, CallOf, Checks, Facts, News, Opening, Verdict } from "../protocol.js";
-import { argumentsOf, recipeOf } from "../recipes.js";
+import { argumentsOf, nameOf, recipeOf } from "../recipes.js";
 import { callActivity, causeOf } from "./activities.js";
 import { Files } from "./files.js";
 import type { Inbox } from "./inbox.js";
@@ -116,6 +120,19 @@ export class TemporalHost implements Host {
     );
   }
 
+  /** Where the verdict depends on what a reference stands for, an activity gives it. */
+  async conform<T>(frame: Frame, ...[value, validate, reject]: Parameters<typeof conform>): Promise<T> {
+    const name = validate && nameOf(validate);
+    const telling = name && this.around.facts.textValidators.includes(name) ? OPEN : NUMBER;
+    if (!name || !text(value).includes(telling)) return conform(value, validate, reject);
+    try {
+      return (await this.errand(frame, conformErrand(value, validate))) as T;
+    } catch (error) {
+      const isMisfit = error instanceof StepError && error.failure.reason === "verification_failed";
+      throw isMisfit ? reject(error.failure.message) : error;
+    }
+  }
+
   /** For an activity that has a result to verify: only the program can work out the checks. */
   checksFor(path: string, result: unknown): Checks {
     const verify = this.verifiers.get(path);
@@ -129,7 +146,7 @@ export class TemporalHost implements Host {
   }
 
   /** An errand that is cut off is run again, as by a resume. */
-  private async errand<T>({ path, signal }: Attempt, action: Task<T>): Promise<T> {
+  private async errand<T>({ path, signal }: Pick<Attempt, "path" | "signal">, action: Task<T>): Promise<T> {
     const { pacer, opening } = this.around;
     for (;;) {
       try {

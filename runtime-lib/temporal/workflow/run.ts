@@ -31,7 +31,7 @@ import {
   type Request,
   type Status,
 } from "../protocol.js";
-import { ReferencedSecrets, RUN_FOLDER, referenceTo } from "../references.js";
+import { ReferencedSecrets, RUN_FOLDER, referenceTo, setRunFolder } from "../references.js";
 import { joinSession } from "../session.js";
 import { callActivity, causeOf } from "./activities.js";
 import { TemporalHost } from "./host.js";
@@ -186,6 +186,7 @@ class HostedRun {
     if (opening.build !== program.build)
       throw new Error(`This session of ${id} needs a worker of the build ${opening.build}.`);
     history.waiting = [];
+    setRunFolder(opening.folder);
     // The engine goes through the journal again, but unlike at a resume, a step that has failed stays failed.
     if (isContinued) history.waitedAt = history.lines + 1;
     const known = history.lines;

@@ -1,21 +1,35 @@
 // The parts of the runtime that look into a text, for the sandbox, where a text may hold references.
 // The workflow's bundle has these in place of the real ones.
 import { Refusal } from "../../errors.js";
-import { CLOSE, OPEN } from "../../journal/payloads.js";
+import { CLOSE, NUMBER, OPEN } from "../../journal/payloads.js";
 import * as values from "../../values.js";
-import { escaped } from "../references.js";
+import { escaped, withRunFolder } from "../references.js";
 
 const SECRET = /\u27e6secret[\w-]*:([^\u27e7]*)\u27e7/;
 
-/** A secret within JSON has to be escaped as JSON, once it is there. */
+const NUMBER_IN_JSON = /"\u27e6secret-number:([^\u27e7]*\u27e7)"/g;
+const DIGITS = `${OPEN}secret-digits:`;
+
+/** A secret within JSON has to be escaped as JSON, once it is there, unless it is a number. */
 export function text(value: unknown): string {
-  return typeof value === "string" ? value : values.text(value).replace(/\u27e6secret:/g, `${OPEN}secret-json:`);
+  if (typeof value === "string") return value.replace(NUMBER, DIGITS);
+  return values
+    .text(value)
+    .replace(NUMBER_IN_JSON, `${DIGITS}$1`)
+    .replace(/(\u27e6secret(?:-trimmed)?(?:-json)*):/g, "$1-json:");
 }
 
-export function equal(left: unknown, right: unknown): boolean {
+export const wholeNumber = (value: unknown, source: string): number | string =>
+  typeof value === "string" && value.startsWith(NUMBER) ? text(value) : values.wholeNumber(value, source);
+
+export function equal(packedLeft: unknown, packedRight: unknown): boolean {
+  if (values.equal(packedLeft, packedRight)) return true;
+  const [left, right] = [packedLeft, packedRight].map((side) => values.mapStrings(side, withRunFolder));
   if (values.equal(left, right)) return true;
   const doubtful: string[] = [];
-  const couldBe = (one: unknown, other: unknown) => {
+  const couldBe = (...sides: unknown[]) => {
+    const isNumeric = sides.some((side) => typeof side === "string" && side.startsWith(NUMBER));
+    const [one, other] = sides.map((side) => (isNumeric && typeof side === "number" ? String(side) : side));
     if (typeof one !== "string" || typeof other !== "string" || !mayBeEqual(one, other)) return false;
     doubtful.push(one, other);
     return true;
@@ -50,7 +64,7 @@ function mayBeEqual(one: string, other: string): boolean {
 
 function plain(packed: string): string {
   assertNoSecret(packed);
-  return packed.replaceAll(OPEN + CLOSE, OPEN);
+  return withRunFolder(packed).replaceAll(OPEN + CLOSE, OPEN);
 }
 
 /** No step's failure, which `allow_failure` would turn into another way through the workflow. */

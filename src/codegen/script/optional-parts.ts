@@ -8,14 +8,18 @@ import type { Plugin } from "esbuild";
  * step's options. So a host may take such keys away, but must add none.
  */
 const NEEDED_FOR: Record<string, RegExp> = {
-  // Only models and agents spend, so `--budget` has nothing to hold back without them.
-  "engine/budget": /\b(llm|agent|budget)\b/,
+  "engine/budget-use": /\bbudget\b/,
   "engine/checks": /\bverify:/,
+  "engine/done-if": /\bdoneIf:/,
+  "engine/fail-message": /\bfailMessage:/,
   // An agent's questions go through programs of the author's, and an interrupted step's answer through `answer-rules`.
   "engine/gate-answers": /\bgates?\b/,
+  "engine/hooks": /\b(before|after):/,
   "engine/prices": /\bunpricedModels\b/,
   "engine/run-group": /\b(call|each|group|parallel)\b/,
   "engine/step-files": /\brun\.(file|resultFile)\b/,
+  "engine/unrepeatable": /\b(cache|unrepeatable):/,
+  "steps/json-output": /\bparse:/,
   "stored-settings": /\b(keys|secrets|variables):/,
   "telemetry/gen-ai": /\b(llm|agent)\b/,
 };

@@ -9,6 +9,8 @@ import type { Program } from "../program/program.js";
 /** Facilities that keep files, and those that keep state in memory. */
 const NEED_A_FOLDER = ["artifacts", "worktree", "checkpoint"];
 const NEED_A_PROCESS = ["carryChanges", "mcpServers"];
+/** A field of such a name only costs an activity. */
+const ABOUT_TEXTS = /"(pattern(Properties)?|format\w*|m(in|ax)Length|enum|const|uniqueItems)":/;
 
 export function factsOf(workflow: Workflow, analyses: Analyses, program: Program): Omit<Facts, "build"> {
   const steps = withCallees(workflow).flatMap(allSteps);
@@ -24,6 +26,9 @@ export function factsOf(workflow: Workflow, analyses: Analyses, program: Program
     variables: [...new Set(terms.flatMap((term) => (term.kind === "env" ? term.name.text : [])))].sort(),
     roaming: [...new Set(steps.map(({ id }) => id))].filter((id) => !bound.has(id)),
     workspace: uses(NEED_A_PROCESS) ? "process" : hasFiles ? "folder" : undefined,
+    textValidators: program.validators.flatMap(({ name, schema }) =>
+      ABOUT_TEXTS.test(JSON.stringify(schema)) ? `validators.${name}` : [],
+    ),
   };
 }
 

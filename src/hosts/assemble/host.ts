@@ -3,7 +3,6 @@ import type { Task } from "../../../runtime-lib/engine/action.js";
 import type { Facility } from "../../../runtime-lib/engine/facility.js";
 import type { Host, Work } from "../../../runtime-lib/engine/host.js";
 import type { AnyWorkflow, Controls } from "../../../runtime-lib/script/controls.js";
-import { mapStrings } from "../../../runtime-lib/values.js";
 import { agentOf } from "../../builtins/agent-steps.js";
 import type { Step } from "../../ir/workflow.js";
 import { isCleanup, lineageOf, type Place, type StepTable } from "../step-table.js";
@@ -64,7 +63,7 @@ export class Assembly implements Host {
       return { action: { ...action, perform }, options };
     }
     const perform: Task<T>["perform"] = ({ environment }) => {
-      this.found ??= { path, inputs: mapStrings(action.inputs, environment.secrets.redact) };
+      this.found ??= { path, inputs: environment.secrets.redactValue(action.inputs) };
       throw this.pause();
     };
     return { action: { ...action, effect: "none", perform }, options: {} };

@@ -28,16 +28,12 @@ export function rehearsalAsJson({ steps, outputs, error, isPartial, redact }: Re
     error,
     partial: isPartial,
   };
-  return JSON.stringify(
-    mapStrings(report, (text) => showPlaceholders(redact(text))),
-    null,
-    2,
-  );
+  return JSON.stringify(mapStrings(redact(report), showPlaceholders), null, 2);
 }
 
 export function rehearsalAsText(rehearsal: Rehearsal, paint: Paint, { showsAll = false } = {}): string {
   const { steps, outputs, error, isPartial, redact } = rehearsal;
-  const clean = (value: unknown) => mapStrings(value, (text) => printable(showPlaceholders(redact(text))));
+  const clean = (value: unknown) => mapStrings(redact(value), (text) => printable(showPlaceholders(text)));
   const entry = (label: string, value: unknown) => {
     const shown = spell(clean(value));
     return `${paint("dim", `${label}:`)}${shown.includes("\n") ? `\n${indent(shown)}` : ` ${shown}`}`;

@@ -46,11 +46,8 @@ export async function runFixture(fixture: Fixture, bench: Bench): Promise<Verdic
         // A recorded fixture has the names of secrets in place of their values, and the ID of the run that made it.
         const { run_id } = result;
         const asRecorded = (text: string) =>
-          withoutRunFolder(environment.secrets.redact(text), journal.folder).replaceAll(
-            run_id,
-            fixture.run_id ?? run_id,
-          );
-        const redacted = <T>(value: T) => mapStrings(value, asRecorded) as T;
+          withoutRunFolder(text, journal.folder).replaceAll(run_id, fixture.run_id ?? run_id);
+        const redacted = <T>(value: T) => mapStrings(environment.secrets.redactValue(value), asRecorded) as T;
         const run = { history: journal.history, unpack: (packed: Packed) => redacted(journal.unpack(packed)) };
         const observed = { result: { ...redacted(result), run_id }, calls: redacted(calls) };
         const mismatches = faults.length > 0 ? [] : mismatchesOf(fixture.expect ?? {}, { ...observed, run }, stepTable);
