@@ -1,5 +1,5 @@
 // Words a `type-mismatch`, with advice that fits the case.
-import { suggest } from "../diagnostics/define.js";
+import { suggest, suggestion } from "../diagnostics/define.js";
 import type { Expression } from "../ir/expressions.js";
 import { formatExpression } from "../ir/format-expression.js";
 import { formatType } from "../ir/format-type.js";
@@ -52,7 +52,7 @@ function advice(expression: Expression, found: Type, wanted: Type): string {
     found.kind === "object"
       ? [...found.fields].find(([, field]) => !findMismatch(field.type, wanted, "assignable"))
       : undefined;
-  if (fitting && expression.kind !== "object") return `Did you mean \`${read}.${fitting[0]}\`?`;
+  if (fitting && expression.kind !== "object") return suggestion(`${read}.${fitting[0]}`);
   if (wanted.kind === "array" && found.kind !== "array" && !/\.stdout$/.test(read) && expression.kind !== "object")
     return `Read an array, or write \`[${read}]\` for an array of just this value.`;
   if (found.kind === "array" && wanted.kind === "number")

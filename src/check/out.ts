@@ -1,5 +1,5 @@
 import { nearest } from "../../runtime-lib/nearest.js";
-import { listOf } from "../diagnostics/define.js";
+import { listOf, suggestion } from "../diagnostics/define.js";
 import type { Diagnostics, Note } from "../diagnostics/diagnostics.js";
 import { formatType } from "../ir/format-type.js";
 import { fieldNames, fieldOf, itemOf } from "../ir/members.js";
@@ -38,9 +38,7 @@ function advice({ path, found }: Mismatch, actual: Type): string {
   if (found === "missing") {
     const owner = typeAt(path.slice(0, -1));
     const meant = nearest(path.at(-1) ?? "", fieldNames(owner));
-    return meant
-      ? `Did you mean \`${meant}\`?`
-      : `Remove it. The result has ${listOf(fieldNames(owner)) || "no fields"}.`;
+    return meant ? suggestion(meant) : `Remove it. The result has ${listOf(fieldNames(owner)) || "no fields"}.`;
   }
   const last = path.findLastIndex((name) => name !== "[]");
   return `Write \`${path[last] ?? "out"}: ${formatType(typeAt(path.slice(0, last + 1)))}\`, or remove \`out\`, since the type is known without it.`;

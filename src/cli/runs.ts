@@ -7,7 +7,7 @@ import { isLocked } from "../../runtime-lib/journal/lock.js";
 import type { Usage } from "../../runtime-lib/journal/records.js";
 import { journalFile, readHistory, runIds } from "../../runtime-lib/journal/runs.js";
 import { formatChoices, formatUsage, printable } from "../../runtime-lib/progress/format.js";
-import type { RunState } from "../inspect/status.js";
+import { type RunState, stateOfRun } from "../inspect/status.js";
 import { alignColumns } from "../support/columns.js";
 import { EXIT, print, tell } from "./output.js";
 
@@ -28,9 +28,10 @@ function summarize(runsDir: string, id: string): RunSummary {
   const iso = (time: number) => new Date(time).toISOString();
   const touchedAt = statSync(journalFile(folder)).mtimeMs;
   try {
+    const isHeld = isLocked(folder);
     const history = readHistory(folder);
     const { header, end } = history;
-    const status = isLocked(folder) ? "running" : (end?.status ?? "interrupted");
+    const status = stateOfRun(end, isHeld);
     const hasEnded = status === end?.status;
     return {
       run_id: id,

@@ -1,6 +1,6 @@
 import { nearest } from "../../runtime-lib/nearest.js";
 import { printable } from "../../runtime-lib/progress/format.js";
-import { listOf } from "../diagnostics/define.js";
+import { suggestion } from "../diagnostics/define.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { Loader } from "../frontends/loader.js";
 import type { Shape } from "../ir/extensions.js";
@@ -55,7 +55,7 @@ function advice(name: string, tools: KnownTool[], file: string | undefined): str
   const related = meant
     ? [meant]
     : names.filter((known) => known.includes(name) || known.startsWith(name.replace(/[^.]*$/, "") || name));
-  if (related.length > 0) return `Did you mean ${listOf(related, "or")}?`;
+  if (related.length > 0) return suggestion(...related);
   return name.startsWith("mcp.") && !file
     ? "Name the workflow too, after `wfc tools sync` has run for it."
     : "`wfc tools list` shows all, and with `--runtime` those of a module.";

@@ -40,11 +40,14 @@ export function listOf(names: Iterable<string>, conjunction = "and"): string {
   return all.length > 1 ? `${all.slice(0, -1).join(", ")} ${conjunction} ${all.at(-1)}` : all.join("");
 }
 
+/** Help that offers what the author may have meant. */
+export const suggestion = (...meant: string[]): string => `Did you mean ${listOf(meant, "or")}?`;
+
 /** Help for a name that is not among `known`: the nearest one, or else all of them. */
 export function suggest(name: string, known: Iterable<string>, whenNone = ""): string {
   const names = [...known];
   const best = nearest(name, names);
-  if (best !== undefined) return `Did you mean \`${best}\`?`;
+  if (best !== undefined) return suggestion(best);
   return names.length > 0 ? `Use ${names.length > 1 ? "one of " : ""}${listOf(names, "or")}.` : whenNone;
 }
 

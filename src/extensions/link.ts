@@ -6,7 +6,7 @@ import { nearest } from "../../runtime-lib/nearest.js";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { DEFAULT_PROVIDER, PROVIDER_NAMES, PROVIDERS } from "../builtins/providers.js";
 import { TOOLS } from "../builtins/tools.js";
-import { suggest } from "../diagnostics/define.js";
+import { suggest, suggestion } from "../diagnostics/define.js";
 import { type Meaning, toolNamed } from "../diagnostics/mentions.js";
 import type { Loader } from "../frontends/loader.js";
 import { shorthandOf } from "../frontends/shorthand.js";
@@ -137,7 +137,7 @@ function withoutCode(
   ];
   const meant = nearest(name, offered, 2);
   let help: string | undefined;
-  if (meant !== undefined) help = `Did you mean \`${meant}\`?`;
+  if (meant !== undefined) help = suggestion(meant);
   else if (composio && name.startsWith("composio.")) help = `Add \`${server}\` to the \`toolkits\` of \`composio\`.`;
   else if (offer && nearest(name, TOOLS.keys(), 2) === undefined) help = "Add it to the `tools` of the runtime module.";
   if (help) loader.diagnostics.add("unknown-tool", span, { name, help });

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../runtime-lib/errors.js";
 import { nearest } from "../../runtime-lib/nearest.js";
 import { EncodingError, readText } from "../../runtime-lib/read-text.js";
+import { suggestion } from "../diagnostics/define.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { type Source, type Span, startOf } from "../ir/source.js";
 import { joinAcrossLinks } from "../support/file-paths.js";
@@ -50,7 +51,7 @@ export function readSource(
     if (error instanceof EncodingError) return refuseBytes();
     if (codeOf(error) !== "ENOENT") return refuse(messageOf(error), "Check the path and its permissions.");
     const similar = similarFile(path);
-    return refuse("there is no such file", similar ? `Did you mean \`${similar}\`?` : "Check the path.");
+    return refuse("there is no such file", similar ? suggestion(similar) : "Check the path.");
   }
 }
 

@@ -2,7 +2,7 @@
 import { didYouMean } from "../../runtime-lib/nearest.js";
 import { patternOf } from "../../runtime-lib/paths.js";
 import type { Analysis } from "../check/analysis.js";
-import { topLevelSteps } from "../ir/walk.js";
+import { prefixWithin, stepsWithin, topLevelSteps } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
 import type { Checked } from "../pipeline/compile.js";
 
@@ -31,9 +31,8 @@ export class StepTable {
         const place = { name: prefix + step.id, step, workflow, analysis: analyses.get(workflow) as Analysis, parent };
         this.places.push(place);
         this.byName.set(nameOf(place.name), place);
-        if (step.kind === "call") add(topLevelSteps(step.workflow), step.workflow, `${place.name}/`, place);
-        else if ("steps" in step)
-          add(step.steps, workflow, step.kind === "parallel" ? prefix : `${place.name}/`, place);
+        const home = step.kind === "call" ? step.workflow : workflow;
+        add(stepsWithin(step), home, prefixWithin(step.kind, prefix, place.name), place);
       }
     };
     add(topLevelSteps(root), root, "");

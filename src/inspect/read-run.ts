@@ -11,7 +11,7 @@ import { DEFAULT_RUNS_FOLDER, existingRunFolder, journalFile } from "../../runti
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
 import { redactedPayloads } from "../support/redacted-payloads.js";
 import { Chronicle, type Turn } from "./chronicle.js";
-import type { RunState } from "./status.js";
+import { type RunState, stateOfRun } from "./status.js";
 import { type Body, treeOf } from "./tree.js";
 
 export interface Run extends Body {
@@ -40,7 +40,6 @@ export interface Run extends Body {
 
 export function readRun(runsDir: string, id: string): Run {
   const folder = existingRunFolder(runsDir, id);
-  // Asked first, so that a run which ends meanwhile is not taken for one that crashed.
   const isHeld = isLocked(folder);
   const [history, chronicle] = [new History(), new Chronicle()];
   const damage = refusalOf(() =>
@@ -50,8 +49,8 @@ export function readRun(runsDir: string, id: string): Run {
     }),
   );
   const { header, end } = history;
-  const status = damage ? "damaged" : (end?.status ?? (isHeld ? "running" : "interrupted"));
-  if (status === "running") chronicle.goesOn(Date.now());
+  const status = damage ? "damaged" : stateOfRun(end, isHeld);
+  if (status === "running" && !end) chronicle.goesOn(Date.now());
 
   const payloads = redactedPayloads(folder);
   const unpack = (packed: Packed) => {

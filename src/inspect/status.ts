@@ -20,6 +20,13 @@ export const BY_URGENCY = Object.keys(STEP_STATUSES) as StepStatus[];
 
 export type RunState = RunStatus | "running" | "interrupted" | "damaged";
 
+/**
+ * A resume holds the run before it writes, so `end` may be an earlier process's. Find out `isHeld` before the journal
+ * is read, so that a run which ends meanwhile is not taken for one that crashed.
+ */
+export const stateOfRun = (end: { status: RunStatus } | undefined, isHeld: boolean): RunState =>
+  isHeld ? "running" : (end?.status ?? "interrupted");
+
 /** The state of a step that a run's state is drawn like. */
 export const LOOK_OF_RUN: Record<RunState, StepStatus> = {
   success: "success",

@@ -1,4 +1,5 @@
 // Joins what a run did to the shape of its workflow. A journal without an outline gives the shape by itself.
+
 import { addUsage, type History } from "../../runtime-lib/journal/history.js";
 import type { Packed, Usage } from "../../runtime-lib/journal/records.js";
 import { parseJson } from "../../runtime-lib/parse-json.js";
@@ -6,6 +7,7 @@ import { enclosingPaths, itemsOf, spellKey } from "../../runtime-lib/paths.js";
 import { field } from "../../runtime-lib/values.js";
 import { type Link, linksOf } from "../graph/links.js";
 import type { OutlineStep } from "../graph/outline.js";
+import { prefixWithin } from "../ir/walk.js";
 import type { Attempt, Chronicle } from "./chronicle.js";
 import { BY_URGENCY, type StepStatus } from "./status.js";
 
@@ -71,9 +73,11 @@ class TreeBuilder {
       node.children = this.itemsOf(node).map((key) => this.step(item, prefix, `${path}[${key}]`));
     } else if (kind === "loop") {
       const rounds = [...(this.keys.get(path) ?? [])].map((key) => `${path}[${key}]`);
-      node.children = rounds.map((round) => Object.assign(this.node(round), this.body(steps, `${round}/`)));
+      node.children = rounds.map((round) =>
+        Object.assign(this.node(round), this.body(steps, prefixWithin(kind, prefix, round))),
+      );
       node.links = chain(rounds.length);
-    } else Object.assign(node, this.body(steps, kind === "parallel" ? prefix : `${path}/`, kind));
+    } else Object.assign(node, this.body(steps, prefixWithin(kind, prefix, path), kind));
     return node;
   }
 

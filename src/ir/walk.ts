@@ -18,6 +18,14 @@ export function withDescendants(steps: readonly Step[], found: Step[] = []): Ste
 
 export const allSteps = (workflow: Workflow): Step[] => withDescendants(topLevelSteps(workflow));
 
+/** The steps directly in a group, or in the workflow that a step calls. */
+export const stepsWithin = (step: Step): Step[] =>
+  step.kind === "call" ? topLevelSteps(step.workflow) : "steps" in step ? step.steps : [];
+
+/** What the paths of the steps within begin with. A `parallel` block passes on the `prefix` of its own `path`. */
+export const prefixWithin = (kind: Step["kind"], prefix: string, path: string): string =>
+  kind === "parallel" ? prefix : `${path}/`;
+
 /** The workflow and all that it calls, each once, and each after those it calls. */
 export function withCallees(workflow: Workflow, found = new Set<Workflow>()): Workflow[] {
   for (const step of allSteps(workflow)) {

@@ -1,6 +1,6 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
 import { TOOLS } from "../../builtins/tools.js";
-import { suggest } from "../../diagnostics/define.js";
+import { suggest, suggestion } from "../../diagnostics/define.js";
 import { allSteps } from "../../ir/walk.js";
 import type { Rule } from "./rule.js";
 
@@ -11,7 +11,7 @@ export const toolsExist: Rule = ({ workflow, diagnostics }) => {
     const family = [...TOOLS.keys()].filter((known) => known.split(".")[0] === name.split(".")[0]);
     // A short slip only: `github.close_pr` is not a misspelling of `github.create_pr`.
     const meant = nearest(name, TOOLS.keys(), 2);
-    if (meant !== undefined) diagnostics.add("unknown-tool", span, { name, help: `Did you mean \`${meant}\`?` });
+    if (meant !== undefined) diagnostics.add("unknown-tool", span, { name, help: suggestion(meant) });
     else if (step.out || /^(mcp|composio)\./.test(name)) diagnostics.add("not-built-in", span, { what: "tool", name });
     else {
       const help =

@@ -1,4 +1,5 @@
 import type { API, Diagnostic, Program } from "typescript/sync";
+import { suggestion } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { formatType } from "../../ir/format-type.js";
 import { type Span, spanWithin } from "../../ir/source.js";
@@ -164,6 +165,6 @@ function reword(diagnostic: Diagnostic, subject: string, input: Type | undefined
     : "This step has no `input:`, so `input` is undefined.";
   return {
     problem: text.replace(/'(.+?)'(?=[ .,]|$)/g, "`$1`"),
-    help: meant ? `Did you mean \`${meant}\`?` : aboutInput,
+    help: meant ? suggestion(meant) : aboutInput,
   };
 }

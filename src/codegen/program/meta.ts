@@ -8,7 +8,7 @@ import { outlineOf } from "../../graph/outline.js";
 import { someTerm } from "../../ir/expressions.js";
 import { formatExpression } from "../../ir/format-expression.js";
 import { membersOf } from "../../ir/types.js";
-import { allSteps, topLevelSteps, withCallees, withDescendants } from "../../ir/walk.js";
+import { allSteps, prefixWithin, stepsWithin, topLevelSteps, withCallees, withDescendants } from "../../ir/walk.js";
 import type { Step, StepOf, Workflow } from "../../ir/workflow.js";
 import { packageVersion } from "../../package-root.js";
 import { inputSpecs } from "../input-specs.js";
@@ -96,9 +96,8 @@ function locate(steps: Step[], prefix: string, around: Surroundings): (Surroundi
       guarded: around.guarded || step.cache === false,
       hasDollarLimit: around.hasDollarLimit || budgets.some((budget) => budget?.maxUsd !== undefined),
     };
-    const inner = step.kind === "call" ? topLevelSteps(step.workflow) : "steps" in step ? step.steps : [];
-    const innerPrefix = step.kind === "parallel" ? prefix : `${path}${step.kind === "loop" ? "[]" : ""}/`;
-    return [{ ...here, step, path }, ...locate(inner, innerPrefix, here)];
+    const innerPrefix = prefixWithin(step.kind, prefix, step.kind === "loop" ? `${path}[]` : path);
+    return [{ ...here, step, path }, ...locate(stepsWithin(step), innerPrefix, here)];
   });
 }
 

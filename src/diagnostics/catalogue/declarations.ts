@@ -1,4 +1,4 @@
-import { commandStep, define, lines, listOf, suggest } from "../define.js";
+import { commandStep, define, lines, listOf, suggest, suggestion } from "../define.js";
 
 const MODEL = "llm: { provider: openai, model: gpt-4o-mini }";
 const askStep = (...more: string[]) =>
@@ -12,7 +12,7 @@ export const DECLARATIONS = {
     explanation: "A key that wfc does not know is never ignored, since it may be a check or a limit that you count on.",
     describe: ({ key, owner, known, meant }) => ({
       message: `\`${key}\` is not a key of ${owner}.`,
-      help: meant ? `Did you mean \`${meant}\`?` : suggest(key, known, "Remove it."),
+      help: meant ? suggestion(meant) : suggest(key, known, "Remove it."),
     }),
     example: {
       workflow: commandStep("test", "npm test", "allow_failure: true"),

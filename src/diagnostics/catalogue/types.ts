@@ -1,4 +1,4 @@
-import { commandStep, define, lines, listOf, suggest } from "../define.js";
+import { commandStep, define, lines, listOf, suggest, suggestion } from "../define.js";
 
 const DIFF = lines("step diff type=tool {", "  tool: git.diff_summary", "  with: { base: main }", "}");
 const write = (args: string) => lines("step save type=tool {", "  tool: file.write", `  with: { ${args} }`, "}");
@@ -105,7 +105,7 @@ export const TYPES = {
     explanation: "A tool, a called workflow or the declared `outputs` are given a value that they do not take.",
     describe: ({ owner, what, name, known, meant }) => ({
       message: `${owner} has no ${what} \`${name}\`.`,
-      help: meant ? `Did you mean \`${meant}\`?` : suggest(name, known, "Remove it."),
+      help: meant ? suggestion(meant) : suggest(name, known, "Remove it."),
     }),
     example: { workflow: write("path: note.txt, content: hello, append: true"), fix: ["apend", "append"] },
   }),

@@ -1,7 +1,7 @@
 // Turns texts with `{{…}}` into expressions and commands.
 
 import { nearest } from "../../../runtime-lib/nearest.js";
-import { listOf, suggest } from "../../diagnostics/define.js";
+import { listOf, suggest, suggestion } from "../../diagnostics/define.js";
 import type { Command, Expression, Placeholder } from "../../ir/expressions.js";
 import { type SourceText, type Span, spanWithin } from "../../ir/source.js";
 import { inRun, literal, template } from "../../ir/terms.js";
@@ -141,7 +141,7 @@ function adviceFor(name: string): string {
   const [first = "", ...rest] = name.split(".");
   const prefix = rest.join("") && nearest(first, PREFIXES);
   const meant = prefix ? [prefix, ...rest].join(".") : nearest(name, Object.keys(PLAIN_NAMES));
-  if (meant) return `Did you mean \`{{${meant}}}\`?`;
+  if (meant) return suggestion(`{{${meant}}}`);
   const known = [...Object.keys(PLAIN_NAMES), "input.ID", "args.NAME", "env.NAME", 'file("path")', 'flow_file("path")'];
   return `Use ${listOf(known, "or")}. Braces that are meant as text can stand in an included file.`;
 }

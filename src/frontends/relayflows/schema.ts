@@ -1,5 +1,7 @@
 // Plain JSON Schema, of any draft from 04 on, read into draft 2020-12. Unlike Markdown's, it has no shorthand.
+
 import { nearest } from "../../../runtime-lib/nearest.js";
+import { suggestion } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type JsonSchema, type Schema, SUBSCHEMAS } from "../../ir/schema.js";
 import type { Span } from "../../ir/source.js";
@@ -147,7 +149,7 @@ class SchemaReader {
     if (meant === undefined && key.text !== "unevaluatedItems") return;
     this.diagnostics.add("format-advice", key.span, {
       message: `The keyword \`${key.text}\` is ignored.`,
-      help: `Did you mean \`${meant ?? "items"}\`?`,
+      help: suggestion(meant ?? "items"),
     });
   }
 

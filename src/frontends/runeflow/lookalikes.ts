@@ -1,5 +1,7 @@
 // A text that was probably meant to read a value would be passed on as it is, so it draws a warning.
+
 import { nearest } from "../../../runtime-lib/nearest.js";
+import { suggestion } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { spanWithin } from "../../ir/source.js";
 import type { Scalar } from "../shared/tree.js";
@@ -22,7 +24,7 @@ export function reportLookalikes({ text, quoted }: Scalar, declared: Declared, d
   const [, first, name = ""] = (!quoted && DOTTED_NAME.exec(value)) || [];
   if (first === undefined) return;
   const root = nearest(first, declared.keys());
-  if (root && declared.get(root)?.has(name)) report(0, value.length, `Did you mean \`${value.replace(first, root)}\`?`);
+  if (root && declared.get(root)?.has(name)) report(0, value.length, suggestion(value.replace(first, root)));
   else if (ONLY_IN_PLACEHOLDERS.test(value)) report(0, value.length, `Write \`"{{ ${value} }}"\`.`);
   else if (first === "item")
     report(0, value.length, "`item` exists only under `each`. If text is what you mean, put it in quotes.");

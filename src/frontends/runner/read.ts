@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import { nearest } from "../../../runtime-lib/nearest.js";
+import { suggestion } from "../../diagnostics/define.js";
 import { type Name, type Source, type Span, startOf } from "../../ir/source.js";
 import type { Loader } from "../loader.js";
 import { Fields, mentionKeys } from "../shared/fields.js";
@@ -75,7 +76,7 @@ function fieldsOf(
     if (meant !== undefined && required.includes(meant)) return true;
     diagnostics.add("format-advice", key.span, {
       message: `\`${key.text}\` is not a key of ${owner}, and has no effect.`,
-      help: meant === undefined ? "Remove it." : `Did you mean \`${meant}\`?`,
+      help: meant === undefined ? "Remove it." : suggestion(meant),
     });
     return false;
   });

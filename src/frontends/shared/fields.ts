@@ -1,5 +1,5 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
-import { listOf } from "../../diagnostics/define.js";
+import { listOf, suggestion } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { words } from "../../diagnostics/mentions.js";
 import type { Name, Span } from "../../ir/source.js";
@@ -187,7 +187,7 @@ export class Fields {
     const chosen = options.find((option) => option === value);
     if (chosen !== undefined) return chosen;
     const meant = options.find((option) => SYNONYMS[option]?.includes(value)) ?? nearest(value, options);
-    return this.reject(key, scalar, expected(), meant && `Did you mean \`${meant}\`?`);
+    return this.reject(key, scalar, expected(), meant && suggestion(meant));
   }
 
   /** Within the range that the key's definition has, unless `limits` say otherwise. */

@@ -1,5 +1,5 @@
 import { nearest } from "../../../runtime-lib/nearest.js";
-import { suggest } from "../../diagnostics/define.js";
+import { suggest, suggestion } from "../../diagnostics/define.js";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type JsonSchema, type Schema, SUBSCHEMAS } from "../../ir/schema.js";
 import type { Name, Span } from "../../ir/source.js";
@@ -244,5 +244,6 @@ function typeAdvice(name: string, known = SHORTHANDS): string {
   if (name.endsWith("?")) return "The `?` of an optional field goes after its name, as in `note?: string`.";
   if (name.endsWith("[]")) return `Write \`[${name.slice(0, -2)}]\`.`;
   if (name.includes("|")) return "Write a choice of values as `{ enum: [a, b] }`.";
-  return Object.hasOwn(FOREIGN_NAMES, name) ? `Did you mean \`${FOREIGN_NAMES[name]}\`?` : suggest(name, known);
+  const meant = Object.hasOwn(FOREIGN_NAMES, name) && FOREIGN_NAMES[name];
+  return meant ? suggestion(meant) : suggest(name, known);
 }

@@ -1,5 +1,5 @@
 import { nearest } from "../../../../runtime-lib/nearest.js";
-import { suggest } from "../../../diagnostics/define.js";
+import { suggest, suggestion } from "../../../diagnostics/define.js";
 import { type Mentions, words } from "../../../diagnostics/mentions.js";
 import {
   type Entry,
@@ -298,7 +298,7 @@ function problem(span: Span, message: string, help: () => string): Problem {
 function adviceOnWord(word: string): string {
   if (/^(json|range|if|else|end|github|env|matrix)$/.test(word)) return FOREIGN_BRACES;
   const meant = nearest(word, ROOTS);
-  if (meant) return `Did you mean \`${meant}\`?`;
+  if (meant) return suggestion(meant);
   return `Write \`inputs.${word}\` or \`steps.${word}\` to read a value, or "${word}" for a text.`;
 }
 
