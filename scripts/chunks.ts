@@ -3,9 +3,10 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
-import { CHUNK_EXTENSION, CHUNK_PARAMETERS, chunkPath } from "../src/cache/chunks.js";
-import { BUILD_ID } from "../src/cache/code.js";
+import { CHUNK_EXTENSION, CHUNK_PARAMETERS } from "../src/cache/chunks.js";
+import { BUILD_ID, chunkPath } from "../src/cache/code.js";
 import { inPackage } from "../src/package-root.js";
+import { asFunctionBody } from "./module-as-function.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
 
 export const FOR_NODE = {
@@ -41,7 +42,6 @@ export async function writeChunks(): Promise<void> {
     ...FOR_NODE,
     metafile: true,
     entryPoints: { main: "src/cli/main.ts", library: "src/library/library.ts" },
-    // esbuild splits only ES modules, and V8's code cache takes only scripts.
     format: "esm",
     splitting: true,
     outdir: chunkPath(""),
@@ -54,8 +54,9 @@ export async function writeChunks(): Promise<void> {
       // Its build for Node asks the environment, at every token, whether to log it.
       yaml: "./node_modules/yaml/browser/index.js",
     },
+    minifySyntax: true,
     legalComments: "external",
-    define: { "import.meta.url": "loaderUrl" },
+    define: { "import.meta.url": "loaderUrl", "import.meta.resolve": "undefined" },
     plugins: [substitutions],
   });
   writeThirdPartyNotices(metafile);
@@ -70,12 +71,10 @@ export async function writeChunks(): Promise<void> {
   writeFileSync(BUILD_ID, createHash("sha256").update(texts.join("")).digest("hex").slice(0, 16));
 }
 
-async function asFunction(module: string): Promise<string> {
-  const { code } = await transform(module, {
-    format: "cjs",
+async function asFunction(chunk: string): Promise<string> {
+  const { code } = await transform(asFunctionBody(chunk), {
     target: FOR_NODE.target,
     minifyWhitespace: true,
-    minifySyntax: true,
     // A `vm.Script` cannot `import()`.
     supported: { "dynamic-import": false },
   });

@@ -2,8 +2,8 @@
 import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CHUNK_EXTENSION, chunkPath, loadChunk } from "../src/cache/chunks.js";
-import { saveCodeCaches } from "../src/cache/code.js";
+import { CHUNK_EXTENSION, loadChunk } from "../src/cache/chunks.js";
+import { chunkPath, saveCodeCaches } from "../src/cache/code.js";
 import { inPackage } from "../src/package-root.js";
 
 const SMALL = '```runeflow\nstep one type=transform {\n  expr: "1"\n}\n```\n';

@@ -1,30 +1,33 @@
 // V8's code caches for the compiler's chunks. Those in dist/ fit only the Node, and the V8 flags, that built them.
 // Any other keeps its own in the user's cache folder.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { Script } from "node:vm";
 import { inPackage } from "../package-root.js";
 import { inCache, prepareCache } from "./folder.js";
 
-const BUILT = inPackage("dist", "chunks");
+export const CHUNKS = inPackage("dist", "chunks");
+/** A command loads some 70 chunks, and `join` would take as long as reading them. */
+export const chunkPath = (name: string): string => `${CHUNKS}/${name}`;
 /** Holds a hash of all chunks. V8 itself would take a cache for any source of the same length. */
-export const BUILD_ID = join(BUILT, "build-id");
+export const BUILD_ID = chunkPath("build-id");
 /** A cache begins with hashes of V8's version and flags. */
 const HEADER_BYTES = 16;
 
-const cacheOf = (name: string, folder: string) => join(folder, `${name}.cache`);
+const cacheOf = (name: string, folder: string) => `${folder}/${name}.cache`;
 
-const probe = new Script("", { cachedData: readIfThere(cacheOf("probe", BUILT)) });
-const folder = probe.cachedDataRejected ? usersFolder() : BUILT;
+const probe = new Script("", { cachedData: readIfThere(cacheOf("probe", CHUNKS)) });
+const folder = probe.cachedDataRejected ? usersFolder() : CHUNKS;
 const compiled = new Map([["probe", probe]]);
 let savesAtExit = false;
 
-export function compileWithCache(file: string): Script {
-  const cachedData = readIfThere(cacheOf(basename(file), folder));
+export function compileWithCache(name: string): Script {
+  const file = chunkPath(name);
+  const cachedData = readIfThere(cacheOf(name, folder));
   // Chunks are ASCII, and Latin-1 is the cheapest way to a string.
   const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData });
-  compiled.set(basename(file), script);
-  if (folder !== BUILT && (!cachedData || script.cachedDataRejected) && !savesAtExit) {
+  compiled.set(name, script);
+  if (folder !== CHUNKS && (!cachedData || script.cachedDataRejected) && !savesAtExit) {
     savesAtExit = true;
     process.once("exit", saveIfPossible);
   }
@@ -55,7 +58,7 @@ function usersFolder(): string {
   try {
     return inCache(["code", readFileSync(BUILD_ID, "utf8"), process.version, process.arch, v8].join("-"));
   } catch {
-    return BUILT; // The user has no home.
+    return CHUNKS; // The user has no home.
   }
 }
 
