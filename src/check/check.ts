@@ -3,6 +3,7 @@ import { ANY, mapLeaves, type Type } from "../ir/types.js";
 import { withCallees } from "../ir/walk.js";
 import type { Step, Workflow } from "../ir/workflow.js";
 import { LIMITS, LimitExceeded } from "../support/limits.js";
+import { withoutWastedOptimising } from "../support/optimiser.js";
 import type { Analyses, Analysis } from "./analysis.js";
 import { describeSteps } from "./mentions.js";
 import { runPass } from "./pass.js";
@@ -18,7 +19,8 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
     try {
       const { analysis, places, diagnostics: found } = await analyse(workflow, analyses, diagnostics);
       diagnostics.addAll(found);
-      for (const rule of RULES) await rule({ workflow, analysis, places, diagnostics });
+      for (const rule of RULES)
+        await withoutWastedOptimising(workflow.span.source, () => rule({ workflow, analysis, places, diagnostics }));
       analyses.set(workflow, analysis);
       if (diagnostics.mentions) describeSteps(diagnostics.mentions, workflow, analysis);
     } catch (error) {
@@ -35,7 +37,11 @@ export async function checkWorkflow(root: Workflow, diagnostics: Diagnostics): P
 /** One pass collects the transforms, TypeScript checks them in a batch, and a second pass uses what it inferred. */
 async function analyse(workflow: Workflow, callees: Analyses, diagnostics: Diagnostics): Promise<Pass> {
   const places = new Places(workflow);
-  const first = runPass(workflow, places, callees, diagnostics.mentions);
+  const pass = (earlier?: Pick<Pass, "inferred" | "known">) =>
+    withoutWastedOptimising(workflow.span.source, () =>
+      runPass(workflow, places, callees, diagnostics.mentions, earlier),
+    );
+  const first = pass();
   const inferred =
     first.transforms.length > 0
       ? (await import("./transforms/check-transforms.js")).checkTransforms(first.transforms, diagnostics)
@@ -50,5 +56,5 @@ async function analyse(workflow: Workflow, callees: Analyses, diagnostics: Diagn
       own ? wholeResult(step, own) : mapLeaves(result, (leaf) => (leaf.kind === "deferred" ? ANY : leaf)),
     );
   }
-  return runPass(workflow, places, callees, diagnostics.mentions, { inferred, known });
+  return pass({ inferred, known });
 }

@@ -1,0 +1,29 @@
+// V8 optimises hot functions on up to four threads. For a workflow of a few thousand lines that is several times the
+// work itself, is done too late to help, and on a machine of two cores takes them from the thread that does the work.
+
+/** Below this many characters little gets hot, and above it the optimiser pays off. */
+const WASTED_ON = { from: 20_000, to: 300_000 };
+/** A process that is older is a server, and will have a use for the optimised code. */
+const YOUNG_SECONDS = 1;
+
+let isOff = false;
+
+/**
+ * Does `work` on `text` without V8's optimiser, where that is faster. It must load no code:
+ * while a flag differs, V8 refuses the code caches of wfc and of Node.
+ */
+export function withoutWastedOptimising<T>({ text }: { text: string }, work: () => T): T {
+  const isWasted = text.length >= WASTED_ON.from && text.length <= WASTED_ON.to && process.uptime() < YOUNG_SECONDS;
+  if (isOff || !isWasted) return work();
+  setOptimiser(false);
+  try {
+    return work();
+  } finally {
+    setOptimiser(true);
+  }
+}
+
+function setOptimiser(isOn: boolean): void {
+  isOff = !isOn;
+  process.getBuiltinModule("node:v8").setFlagsFromString(isOn ? "--opt" : "--no-opt");
+}
