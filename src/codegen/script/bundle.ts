@@ -16,7 +16,7 @@ import { slimSdks } from "./slim-sdks.js";
 export const VALIDATORS_MODULE = "wfc:validators";
 
 /**
- * The script is an ES module around one function that loads Node's modules with `require`.
+ * The script is an ES module around one function, in which a `require` is always of one of Node's modules.
  * `import "node:fs"` would evaluate every lazy part of that module, and bundled CommonJS needs a `require` anyway.
  */
 const WRAPPER = {
@@ -27,8 +27,7 @@ const WRAPPER = {
     js: [
       "#!/usr/bin/env node",
       BANNER,
-      'import { createRequire as wfcCreateRequire } from "node:module";',
-      "const wfcScriptUrl = import.meta.url, require = wfcCreateRequire(wfcScriptUrl), wfcScript = {};",
+      "const wfcScriptUrl = import.meta.url, require = process.getBuiltinModule, wfcScript = {};",
     ].join("\n"),
   },
 } satisfies BuildOptions;
