@@ -1,7 +1,8 @@
 // Reads a runtime module and all that it imports. None of it is run.
 import { dirname, join, resolve } from "node:path";
-import { build, type Metafile, type Plugin } from "esbuild";
+import type { Metafile, Plugin } from "esbuild";
 import { PROVIDERS } from "../builtins/providers.js";
+import { build } from "../bundling/build.js";
 import { AUTHORED_CODE } from "../bundling/options.js";
 import { inRuntime, ownPackages } from "../bundling/runtime-modules.js";
 import type { Loader, Reader } from "../frontends/loader.js";

@@ -5,6 +5,7 @@ import type { Node } from "typescript/ast";
 import { createFileSystem } from "typescript/fs";
 import { API, type Checker, NodeBuilderFlags, type Program, type Type } from "typescript/sync";
 import { inPackage } from "../package-root.js";
+import { startingGoProgram } from "../support/go-programs.js";
 import { LOOSE_LIBRARY } from "./looseness.js";
 
 /** Where the build puts the declarations of JavaScript's built-ins, in one file and without comments. */
@@ -45,8 +46,8 @@ const OPTIONS = {
 let running: API | undefined;
 
 /** One compiler process serves all files. It does not keep Node alive, and ends with it. */
-function startCompiler(): API {
-  running ??= new API({ cwd: "/", tsserverPath: compilerPath() });
+export function startCompiler(): API {
+  running ??= startingGoProgram(() => new API({ cwd: "/", tsserverPath: compilerPath() }));
   return running;
 }
 

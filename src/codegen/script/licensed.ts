@@ -1,4 +1,5 @@
-import { type BuildOptions, build } from "esbuild";
+import type { BuildOptions } from "esbuild";
+import { build } from "../../bundling/build.js";
 import { inPackage } from "../../package-root.js";
 import { noticesOf, packagesIn } from "../licences.js";
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { build, type Message, type Plugin } from "esbuild";
+import type { Message, Plugin } from "esbuild";
+import { build } from "../../../bundling/build.js";
 import { AUTHORED_CODE } from "../../../bundling/options.js";
 import { type Source, startOf } from "../../../ir/source.js";
 import { inPackage } from "../../../package-root.js";

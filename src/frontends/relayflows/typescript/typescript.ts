@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { type Node, ScriptTarget, type SourceFile } from "typescript/ast";
 import { createFileSystemLayer } from "typescript/fs";
 import type { RawCompilerOptions } from "typescript/proto";
-import { API, ModuleKind, type Program } from "typescript/sync";
+import { ModuleKind, type Program } from "typescript/sync";
 import type { Source, Span } from "../../../ir/source.js";
-import { compilerPath } from "../../../typescript/compiler.js";
+import { startCompiler } from "../../../typescript/compiler.js";
 import { pathFrom } from "../../shared/bundler-messages.js";
 import { inFlowRuntime, SURFACE_MODULE } from "./surface.js";
 
@@ -30,10 +30,7 @@ const NODE_ADDITIONS = `
   interface ErrorConstructor { captureStackTrace: any; stackTraceLimit: number }
 `;
 
-let running: API | undefined;
-
 export function withCode<T>(source: Source, inspect: (code: FlowCode) => T): T {
-  running ??= new API({ cwd: "/", tsserverPath: compilerPath() });
   const [path, additions] = [resolve(source.path), inFlowRuntime("node-additions.d.ts")];
   const compilerOptions = {
     strict: true,
@@ -47,7 +44,7 @@ export function withCode<T>(source: Source, inspect: (code: FlowCode) => T): T {
     skipLibCheck: true,
     noEmit: true,
   } satisfies RawCompilerOptions;
-  const snapshot = running.createSnapshot({
+  const snapshot = startCompiler().createSnapshot({
     fileSystem: createFileSystemLayer([
       [path, source.text],
       [additions, NODE_ADDITIONS],
