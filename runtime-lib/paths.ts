@@ -4,7 +4,8 @@ const ITEM = /\[([^\]]*)\]/g;
 
 /** Spells a fan-out key so that it can neither close its own bracket nor break a line. */
 export function spellKey(key: string): string {
-  return key.replace(/[%\]\p{Cc}]/gu, encodeURIComponent);
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: for `\p{Cc}`, each script would load Unicode's tables.
+  return key.replace(/[%\]\0-\x1f\x7f-\x9f]/g, encodeURIComponent);
 }
 
 /** Spells any text as a step's id, with nothing in it that means something in a path. */

@@ -1,7 +1,6 @@
-import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "./errors.js";
-import { writeWhole } from "./journal/disk.js";
 
 /** Writes a user's file, and makes the folders above it. */
 export function writeFile(path: string, content: string | Buffer, { append = false } = {}): void {
@@ -16,7 +15,7 @@ export function writeFile(path: string, content: string | Buffer, { append = fal
     descriptor = open();
   }
   try {
-    writeWhole(descriptor, content);
+    writeFileSync(descriptor, content);
     const length = Buffer.byteLength(content);
     if (!append && fstatSync(descriptor).size > length) ftruncateSync(descriptor, length);
   } finally {

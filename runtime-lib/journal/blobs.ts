@@ -1,7 +1,17 @@
-import { closeSync, existsSync, fdatasyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fdatasyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { messageOf, Refusal } from "../errors.js";
-import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder, writeWhole } from "./disk.js";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder } from "./disk.js";
 
 const SLICE_LENGTH = 1 << 16;
 
@@ -49,7 +59,7 @@ export class Blobs {
     const partial = join(this.folder, this.draft);
     const descriptor = openSync(partial, "w", OWNER_ONLY_FILE);
     try {
-      for (const slice of slicesOfJson(value)) writeWhole(descriptor, slice);
+      for (const slice of slicesOfJson(value)) writeFileSync(descriptor, slice);
       fdatasyncSync(descriptor);
       renameSync(partial, file);
     } finally {

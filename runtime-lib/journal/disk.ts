@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 export const OWNER_ONLY_FILE = 0o600;
@@ -7,12 +7,6 @@ export const OWNER_ONLY_FOLDER = 0o700;
 export function writePrivate(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { mode: OWNER_ONLY_FILE });
-}
-
-/** One `write` may take only part of its bytes, as on a disk that is filling up. */
-export function writeWhole(descriptor: number, content: string | Buffer): void {
-  const bytes = Buffer.from(content);
-  for (let written = 0; written < bytes.length; ) written += writeSync(descriptor, bytes, written);
 }
 
 /** A new file survives a power cut only once its folder is synced too. */

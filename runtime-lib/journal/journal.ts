@@ -11,7 +11,7 @@ import {
 import { dirname, join } from "node:path";
 import { Halt, JournalError, messageOf, Refusal } from "../errors.js";
 import type { Secrets } from "../secrets.js";
-import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder, writeWhole } from "./disk.js";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder } from "./disk.js";
 import { History } from "./history.js";
 import { decodeJournal, encodeLine } from "./lines.js";
 import { lockRun } from "./lock.js";
@@ -92,7 +92,7 @@ export class Journal {
       if (this.pending === "") return;
       if (this.tornAt !== undefined) ftruncateSync(this.descriptor, this.tornAt);
       this.tornAt = undefined;
-      writeWhole(this.descriptor, this.pending);
+      writeFileSync(this.descriptor, this.pending);
       this.pending = "";
       this.unsynced = this.isTouched = true;
     });

@@ -1,8 +1,8 @@
-import { closeSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Attempt } from "../engine/action.js";
 import { argumentError } from "../errors.js";
-import { OWNER_ONLY_FILE, writeWhole } from "../journal/disk.js";
+import { OWNER_ONLY_FILE } from "../journal/disk.js";
 import { shellQuote } from "../shell-quote.js";
 import { text } from "../values.js";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./spawn.js";
@@ -48,7 +48,7 @@ function unnamedFile(content: string): number {
   try {
     const reader = openSync(join(folder, "values"), "r");
     rmSync(folder, { recursive: true });
-    writeWhole(writer, content);
+    writeFileSync(writer, content);
     return reader;
   } finally {
     closeSync(writer);

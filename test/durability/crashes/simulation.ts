@@ -33,9 +33,9 @@ export class Simulation {
   ) {}
 
   async toEnd(): Promise<RunResult<unknown>> {
-    const { openSync, writeSync } = fs;
+    const { openSync, writeFileSync } = fs;
     // Plain assignments, as spies would keep every call's arguments.
-    const originals = { openSync, writeSync, fsyncSync: fs.fsyncSync, fdatasyncSync: fs.fdatasyncSync };
+    const originals = { openSync, writeFileSync, fsyncSync: fs.fsyncSync, fdatasyncSync: fs.fdatasyncSync };
     let isEffect = false;
     Object.assign(fs, {
       fsyncSync() {},
@@ -44,10 +44,12 @@ export class Simulation {
         isEffect = basename(path) === "effects";
         return openSync(isEffect ? "/dev/null" : path, flags, mode);
       },
-      writeSync: (descriptor: number, bytes: Buffer) => {
-        if (bytes.includes('"sum"')) return this.write(bytes, (part) => writeSync(descriptor, part));
-        if (isEffect) this.perform(bytes.toString());
-        return writeSync(descriptor, bytes);
+      writeFileSync: (file: number | string, content: string | Buffer, options?: fs.WriteFileOptions) => {
+        const bytes = Buffer.from(content);
+        if (typeof file === "number" && bytes.includes('"sum"'))
+          return this.write(bytes, (part) => writeFileSync(file, part));
+        if (typeof file === "number" && isEffect) this.perform(bytes.toString());
+        return writeFileSync(file, content, options);
       },
     });
     try {
@@ -88,7 +90,7 @@ export class Simulation {
   }
 
   /** A script whose write has failed starts nothing more, so to the world it is as good as killed. */
-  private write(bytes: Buffer, write: (part: string) => void): number {
+  private write(bytes: Buffer, write: (part: string) => void): void {
     for (const line of bytes.toString().split(/(?<=\n)/)) {
       this.isDead ||= ++this.lines === this.crash?.line;
       if (!this.isDead) {
@@ -98,7 +100,6 @@ export class Simulation {
       write(line.slice(0, { before: 0, torn: line.length >> 1, after: line.length }[this.crash?.when ?? "before"]));
       throw new Error("crashed");
     }
-    return bytes.length;
   }
 
   private perform(content: string): void {
