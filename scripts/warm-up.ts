@@ -9,6 +9,7 @@ import { inPackage } from "../src/package-root.js";
 const SMALL = '```runeflow\nstep one type=transform {\n  expr: "1"\n}\n```\n';
 const CALLS = [
   "build warm-up.md",
+  "build warm-up.md -o warm-up.ts",
   "check examples",
   "import warm-up.md",
   "graph warm-up.md",

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { shellQuote } from "../../runtime-lib/shell-quote.js";
-import type { OutputFile } from "../codegen/generate.js";
+import type { OutputFile } from "../codegen/target.js";
 import { buildOutput } from "../pipeline/build-output.js";
 import type { BuildFileOptions } from "../pipeline/compile.js";
 import { EXIT, tell, tellDiagnostics } from "./output.js";

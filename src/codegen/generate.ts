@@ -1,21 +1,14 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import type { Analyses } from "../check/analysis.js";
-import type { AuthoredProgram } from "../ir/authored.js";
 import type { Workflow } from "../ir/workflow.js";
+import { withoutExtension } from "../support/file-paths.js";
 import { realPath } from "../support/real-path.js";
 import { writeProgram } from "./program/program.js";
-import { bundleAuthored } from "./script/authored.js";
 import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
-import { declareRun, scriptDeclarations, validatorDeclarations } from "./script/declarations.js";
-import type { TargetOptions } from "./target.js";
+import type { OutputFile, TargetOptions } from "./target.js";
 import { compileValidators } from "./validators.js";
 
-export interface OutputFile {
-  path: string;
-  text: string;
-}
-
-const stemOf = (path: string) => path.replace(/\.\w+$/, "");
+const declarations = () => import("./script/declarations.js");
 
 /** As TypeScript wants it, which is by the name of the compiled file. */
 const specifierFrom = (out: string, module: string) =>
@@ -30,7 +23,7 @@ export async function generate(
   out: string,
   { dts, hosting }: TargetOptions = {},
 ): Promise<OutputFile[]> {
-  const stem = stemOf(out);
+  const stem = withoutExtension(out);
   if (/\.m?ts$/i.test(out)) {
     const program = await writeProgram(workflow, analyses, `./${basename(stem)}.validators.mjs`, {
       isForPeople: true,
@@ -41,7 +34,7 @@ export async function generate(
     if (program.validators.length === 0) return [source];
     return [
       { path: `${stem}.validators.mjs`, text: await bundleValidators(compileValidators(program.validators)) },
-      { path: `${stem}.validators.d.mts`, text: validatorDeclarations(program) },
+      { path: `${stem}.validators.d.mts`, text: (await declarations()).validatorDeclarations(program) },
       source,
     ];
   }
@@ -51,15 +44,7 @@ export async function generate(
     path: out,
     text: await bundleScript(program.typescript, { validators, hosting, runtime: workflow.runtime, isEmitted: true }),
   };
-  return dts ? [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script] : [script];
-}
-
-/** The script for a workflow that is written as code. */
-export async function generateAuthored(
-  program: AuthoredProgram,
-  out: string,
-  { dts, hosting }: TargetOptions = {},
-): Promise<OutputFile[]> {
-  const script = { path: out, text: await bundleAuthored(program, { hosting }) };
-  return dts ? [{ path: `${stemOf(out)}.d.mts`, text: await declareRun(program.types, true) }, script] : [script];
+  if (!dts) return [script];
+  const { scriptDeclarations } = await declarations();
+  return [{ path: `${stem}.d.mts`, text: await scriptDeclarations(program) }, script];
 }

@@ -3,7 +3,11 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { AuthoredProgram } from "../ir/authored.js";
 import type { Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
-import type { OutputFile } from "./generate.js";
+
+export interface OutputFile {
+  path: string;
+  text: string;
+}
 
 /** A workflow without errors: its IR, or else the code that it is written as. `start` is the top of its file. */
 export type Subject = { start: Span } & ({ workflow: Workflow; analyses: Analyses } | { authored: AuthoredProgram });

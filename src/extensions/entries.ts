@@ -1,4 +1,5 @@
 // Descriptions of tools, from `registry/tools/*.json`, a synced file or a runtime module.
+
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isHarmlessTwice, type ToolEntry } from "../../runtime-lib/extensions/foreign-tools.js";
@@ -13,6 +14,7 @@ import { isEmpty, type Node, toJson } from "../frontends/shared/tree.js";
 import type { Shape } from "../ir/extensions.js";
 import { type Source, startOf } from "../ir/source.js";
 import { typeOfSchema } from "../ir/type-of-schema.js";
+import { withoutExtension } from "../support/file-paths.js";
 import { shapeOf } from "./adapted.js";
 
 /** Its schemas are read when they are asked for, so that one tool's mistake is no other's. */
@@ -89,7 +91,7 @@ function filesIn(folder: string, loader: Loader): string[] {
 }
 
 /** What `wfc tools sync` writes for the workflow at `path`. */
-export const syncedFileOf = (path: string): string => `${path.replace(/\.\w+$/, "")}.tools.json`;
+export const syncedFileOf = (path: string): string => `${withoutExtension(path)}.tools.json`;
 
 const readSyncedFile: Reader<Entries> = (source, { diagnostics }) => {
   const root = parseJsonTree(source, diagnostics);

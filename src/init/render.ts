@@ -1,4 +1,5 @@
 // A Markdown draft, checked and put into the format that was asked for. Nothing is written.
+
 import { basename, dirname, join } from "node:path";
 import { checkBuildable } from "../codegen/buildable.js";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
@@ -6,6 +7,7 @@ import { readingFrom } from "../frontends/buffers.js";
 import { type FormatName, WRITERS } from "../frontends/writers.js";
 import { type CompileOptions, checkFile } from "../pipeline/compile.js";
 import { convertFile } from "../pipeline/convert.js";
+import { withoutExtension } from "../support/file-paths.js";
 
 export interface Destination extends CompileOptions {
   path: string;
@@ -20,7 +22,7 @@ export interface Rendered {
 }
 
 export async function render(markdown: string, { path, format, runtime }: Destination): Promise<Rendered> {
-  const draft = join(dirname(path), `${basename(path).replace(/\.\w+$/, "")}.md`);
+  const draft = join(dirname(path), `${withoutExtension(basename(path))}.md`);
   const options = { runtime, readFile: readingFrom([[draft, markdown]]) };
   const { diagnostics, typed } = await checkFile(draft, options);
   if (typed) checkBuildable(typed.workflow, diagnostics);

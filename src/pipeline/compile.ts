@@ -3,8 +3,7 @@
 import type { Analyses } from "../check/analysis.js";
 import { checkWorkflow } from "../check/check.js";
 import { checkBuildable } from "../codegen/buildable.js";
-import type { OutputFile } from "../codegen/generate.js";
-import type { Subject, TargetOptions } from "../codegen/target.js";
+import type { OutputFile, Subject, TargetOptions } from "../codegen/target.js";
 import { DEFAULT_TARGET, TARGETS, type TargetName } from "../codegen/targets.js";
 import { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Mentions } from "../diagnostics/mentions.js";

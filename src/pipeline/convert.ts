@@ -6,6 +6,7 @@ import { commentsOf } from "../frontends/comments.js";
 import { adoptPlainSkill, fileOfSkill } from "../frontends/plain-skill.js";
 import { isDataFile } from "../frontends/read-any.js";
 import type { Conversion, Writer } from "../frontends/writer.js";
+import { withoutWastedOptimising } from "../support/optimiser.js";
 import { type CompileOptions, checkFile } from "./compile.js";
 import { reportIdleKeys, reportToolSchemas } from "./left-behind.js";
 
@@ -43,7 +44,9 @@ export async function convertFile(
     const place = `${basename(span.source.path)}:${positionOf(span.source, span.start).line}`;
     notes.add(`Lost in conversion from ${place}: ${what}. ${why}`.replace(/\s+/g, " "));
   };
-  const text = writer.write({ workflow, out, included, comments: commentsOf(workflow), lose });
+  const text = withoutWastedOptimising(workflow.span.source, () =>
+    writer.write({ workflow, out, included, comments: commentsOf(workflow), lose }),
+  );
   if (diagnostics.hasErrors) return { diagnostics, sources };
   reportIdleKeys(workflow, idleKeys, diagnostics);
   if (!isDataFile(out)) reportToolSchemas(workflow, out, diagnostics);

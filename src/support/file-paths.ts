@@ -39,3 +39,5 @@ export function relativeAcrossLinks(folder: string, path: string): string {
 
 /** What macOS and Emacs put beside a file, under its name and extension. */
 export const isCompanionFile = (name: string): boolean => /^\.[_#]/.test(name);
+
+export const withoutExtension = (path: string): string => path.replace(/\.\w+$/, "");

@@ -5,18 +5,15 @@ import { typeOfSchema } from "../../ir/type-of-schema.js";
 import { ANY, identityOf, type Type } from "../../ir/types.js";
 import { withCallees } from "../../ir/walk.js";
 import type { Workflow } from "../../ir/workflow.js";
+import { withoutWastedOptimising } from "../../support/optimiser.js";
 import type { Hosting } from "../target.js";
 import { arrow, call, object, optionalLiteral } from "./code.js";
 import { emitFacilities } from "./facilities.js";
-import { declareTypes } from "./interfaces.js";
 import { emitMeta, emitSignature } from "./meta.js";
 import { type Constant, ProgramModule } from "./module.js";
-import { print, type Statement } from "./print.js";
+import { BANNER, INTEGRATIONS_MODULE, RUNTIME_MODULE } from "./preamble.js";
+import { print, type Statement, type Verbatim } from "./print.js";
 import { createEmitter, emitBody } from "./workflow.js";
-
-export const RUNTIME_MODULE = "wfc/runtime";
-export const INTEGRATIONS_MODULE = "wfc/integrations";
-export const BANNER = "// Built by wfc. Edit the workflow, not this file.";
 
 export interface Program {
   typescript: string;
@@ -58,7 +55,7 @@ export async function writeProgram(
     const analysis = analyses.get(workflow);
     if (!analysis) throw new Error(`${workflow.name} was not checked.`);
     const emitter = createEmitter(module, workflow, analysis, callees);
-    const body = emitBody(emitter);
+    const body = withoutWastedOptimising(workflow.span.source, () => emitBody(emitter));
     if (workflow === root) {
       const meta = module.constant("meta", emitMeta(module, root, analyses), module.useType("Meta"));
       return {
@@ -93,17 +90,18 @@ export async function writeProgram(
     `\n${call(module.use("startIfMain"), main, "import.meta.url")};`,
     ...(hosting ? [`export const controls = ${call(module.use("controlsOf"), arrow("", main))};`] : []),
   ];
-  const types = await declareTypes(module.types);
-  const statements = [
+  // The bundler would only drop the types again.
+  const types = isForPeople ? await (await import("./interfaces.js")).declareTypes(module.types) : "";
+  const typescript = print((verbatim) => [
     BANNER,
     ...importsOf(module, types, validatorsModule),
-    `\n${types}`,
-    ...[...module.constants.values(), ...workflows].map(declaration),
+    `\n${verbatim(types)}`,
+    ...[...module.constants.values(), ...workflows].map((constant) => declaration(constant, verbatim)),
     ...ending,
-  ];
+  ]);
   const imports = [...module.imports].flatMap(([name, { isType }]) => (isType ? [] : name));
   return {
-    typescript: print(statements),
+    typescript,
     validators: [...module.validators.values()],
     imports,
     integrations: [...module.integrations.keys()],
@@ -151,11 +149,11 @@ function importsOf(
   ];
 }
 
-function declaration({ name, type, code }: Constant): StatementStructures {
+function declaration({ name, type, code }: Constant, verbatim: Verbatim): StatementStructures {
   return {
     kind: StructureKind.VariableStatement,
     declarationKind: VariableDeclarationKind.Const,
-    declarations: [{ name, type, initializer: code }],
+    declarations: [{ name, type, initializer: verbatim(code) }],
     leadingTrivia: "\n",
   };
 }

@@ -3,8 +3,9 @@ import type { BuildOptions, Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../bundling/options.js";
 import type { AuthoredProgram } from "../../ir/authored.js";
 import { inPackage } from "../../package-root.js";
-import { BANNER } from "../program/program.js";
-import type { TargetOptions } from "../target.js";
+import { withoutExtension } from "../../support/file-paths.js";
+import { BANNER } from "../program/preamble.js";
+import type { OutputFile, TargetOptions } from "../target.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
 
@@ -36,9 +37,21 @@ export const AROUND_AUTHORED_CODE = {
   plugins: [requiredByRuntime],
 } satisfies BuildOptions;
 
-export function bundleAuthored(
+/** The files for a workflow that is written as code. */
+export async function generateAuthored(
+  program: AuthoredProgram,
+  out: string,
+  { dts, hosting }: TargetOptions,
+): Promise<OutputFile[]> {
+  const script = { path: out, text: await bundleAuthored(program, { hosting }) };
+  if (!dts) return [script];
+  const { declareRun } = await import("./declarations.js");
+  return [{ path: `${withoutExtension(out)}.d.mts`, text: await declareRun(program.types, true) }, script];
+}
+
+function bundleAuthored(
   { entry, controls, modules, runtime }: AuthoredProgram,
-  { hosting }: TargetOptions = {},
+  { hosting }: TargetOptions,
 ): Promise<string> {
   const root = inPackage();
   const contents = hosting ? `${entry}\nexport const controls = ${controls};` : entry;

@@ -3,7 +3,7 @@ import { COMMON } from "../../bundling/options.js";
 import { resolving } from "../../bundling/runtime-modules.js";
 import type { RuntimeModule } from "../../ir/extensions.js";
 import { inPackage } from "../../package-root.js";
-import { BANNER, RUNTIME_MODULE } from "../program/program.js";
+import { BANNER, RUNTIME_MODULE } from "../program/preamble.js";
 import type { TargetOptions } from "../target.js";
 import { AROUND_AUTHORED_CODE } from "./authored.js";
 import { licensedBundle } from "./licensed.js";

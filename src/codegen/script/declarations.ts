@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { inPackage } from "../../package-root.js";
 import { declareTypes } from "../program/interfaces.js";
-import { BANNER, type Program, RUNTIME_MODULE } from "../program/program.js";
+import { BANNER, RUNTIME_MODULE } from "../program/preamble.js";
+import type { Program } from "../program/program.js";
 
 /** The script's `.d.mts`. Like the script, it needs nothing installed. */
 export async function scriptDeclarations({ publicTypes }: Program): Promise<string> {

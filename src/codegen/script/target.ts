@@ -19,9 +19,8 @@ export const script: Target = {
   },
 
   async files(subject, out, options) {
-    const { generate, generateAuthored } = await import("../generate.js");
     return "authored" in subject
-      ? generateAuthored(subject.authored, out, options)
-      : generate(subject.workflow, subject.analyses, out, options);
+      ? (await import("./authored.js")).generateAuthored(subject.authored, out, options)
+      : (await import("../generate.js")).generate(subject.workflow, subject.analyses, out, options);
   },
 };
