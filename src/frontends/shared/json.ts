@@ -3,7 +3,7 @@ import type { Diagnostics } from "../../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../../ir/source.js";
 import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { Region } from "./region.js";
-import type { Node, Scalar } from "./tree.js";
+import { type Node, type Scalar, scalar } from "./tree.js";
 import { asJsonScalar } from "./yaml.js";
 
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, [problem: string, help?: string]>> = {
@@ -56,17 +56,17 @@ function convert(node: JsonNode, region: Region, depth: number): Node {
   const { type, offset, length, children = [] } = node;
   const span = region.span(offset, offset + length);
   if (type === "array") return { kind: "list", items: children.map((item) => convert(item, region, depth + 1)), span };
-  if (type !== "object") return scalar(node, region);
+  if (type !== "object") return scalarOf(node, region);
   const pairs = children.flatMap(({ children: [key, value] = [] }) => {
     if (!key || !value) return [];
-    const name = scalar(key, region);
+    const name = scalarOf(key, region);
     return { key: { text: name.text.value, span: name.span }, value: convert(value, region, depth + 1) };
   });
   return { kind: "mapping", pairs, span };
 }
 
-function scalar({ type, value, offset, length }: JsonNode, region: Region): Scalar {
+function scalarOf({ type, value, offset, length }: JsonNode, region: Region): Scalar {
   const quoted = type === "string";
   const text = region.sourceText(quoted ? value : region.text.slice(offset, offset + length), offset, offset + length);
-  return { kind: "scalar", value: asJsonScalar(value, text.value), text, quoted, span: text.span };
+  return scalar(text, asJsonScalar(value, text.value), quoted);
 }

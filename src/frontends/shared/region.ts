@@ -31,8 +31,8 @@ export class Region {
   sourceText(value: string, start: number, end: number): SourceText {
     const span = this.span(start, end);
     const raw = this.source.text.slice(span.start, span.end);
-    const isBlock = /^[|>]/.test(raw) && raw !== value;
-    const skipped = isBlock ? raw.indexOf("\n") + 1 : Number(/^["']/.test(raw) && raw !== value);
+    if (raw === value) return { value, span, origin: span.start };
+    const skipped = /^[|>]/.test(raw) ? raw.indexOf("\n") + 1 : Number(/^["']/.test(raw));
     if (raw.startsWith(value, skipped)) return { value, span, origin: span.start + skipped };
     return { value, span, origin: align(value, raw, skipped).map((offset) => span.start + offset) };
   }

@@ -11,6 +11,14 @@ export interface Scalar {
   span: Span;
 }
 
+export const scalar = (text: SourceText, value: Scalar["value"], quoted: boolean): Scalar => ({
+  kind: "scalar",
+  value,
+  text,
+  quoted,
+  span: text.span,
+});
+
 export interface List {
   kind: "list";
   items: Node[];

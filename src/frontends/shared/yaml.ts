@@ -1,7 +1,6 @@
 import {
+  type Alias,
   isAlias,
-  isCollection,
-  isMap,
   isNode,
   isScalar,
   isSeq,
@@ -10,12 +9,12 @@ import {
   type Node as YamlNode,
 } from "yaml";
 import type { Diagnostics } from "../../diagnostics/diagnostics.js";
-import { spanning } from "../../ir/source.js";
+import { type Span, spanning } from "../../ir/source.js";
 import type { Primitive } from "../../ir/types.js";
 import { LIMITS, LimitExceeded } from "../../support/limits.js";
 import { pairsOf } from "./lookup.js";
 import type { Region } from "./region.js";
-import type { Node, Pair } from "./tree.js";
+import { type Node, type Pair, scalar } from "./tree.js";
 
 /** For the mistakes that an editor does not show. */
 function helpForUnseen({ code, pos: [start] }: YAMLError, text: string): string | undefined {
@@ -45,51 +44,48 @@ export function parseYaml(region: Region, diagnostics: Diagnostics): Node {
   }
 
   const anchors = new Map<string, YamlNode>();
-  const targets = new Map<unknown, YamlNode | undefined>();
+  const targets = new Map<Alias, YamlNode | undefined>();
   let aliased = 0;
 
   function convert(node: unknown, near: number, depth: number, inAlias: boolean): Node {
     if (depth > LIMITS.nesting) throw new LimitExceeded(`more than ${LIMITS.nesting} levels of nesting`);
     if (inAlias && ++aliased > LIMITS.expandedValues)
       throw new LimitExceeded(`aliases that expand to more than ${LIMITS.expandedValues} values`);
-    const [start, end] = (isNode(node) ? node.range : undefined) ?? [near, near];
-    const span = region.span(start, end);
-    const child = (inner: unknown) => convert(inner, start, depth + 1, inAlias);
-    // An alias means the last anchor of its name before it, and the file is gone through in order.
-    if (!inAlias && isAlias(node)) targets.set(node, anchors.get(node.source));
-    else if (!inAlias && isNode(node) && node.anchor) anchors.set(node.anchor, node);
-    if (isAlias(node)) {
-      const target = targets.get(node);
-      if (target) return convert(target, start, depth + 1, true);
-      diagnostics.add("invalid-yaml", span, {
-        problem: `no anchor is named \`${node.source}\``,
-        help: "Put a text that begins with `*` in quotes.",
-      });
-      return { kind: "invalid", span };
+    if (!isNode(node)) return scalar(region.sourceText("", near, near), null, false);
+    const start = node.range?.[0] ?? near;
+    const end = node.range?.[1] ?? near;
+    if (!inAlias && node.anchor) anchors.set(node.anchor, node);
+    if (isScalar(node)) {
+      const text = node.source ?? "";
+      return scalar(region.sourceText(text, start, end), asJsonScalar(node.value, text), node.type !== "PLAIN");
     }
+    const span = region.span(start, end);
+    if (isAlias(node)) return follow(node, span, depth, inAlias);
+    const child = (inner: unknown) => convert(inner, start, depth + 1, inAlias);
     // The library lets a block run on over the blank lines and comments after it.
     const upTo = (last: Node | undefined) =>
-      last && isCollection(node) && !node.flow && last.span.end > span.start ? spanning(span, last.span) : span;
+      last && !node.flow && last.span.end > span.start ? spanning(span, last.span) : span;
     if (isSeq(node)) {
       const items = node.items.map(child);
       return { kind: "list", items, span: upTo(items.at(-1)) };
     }
-    if (isMap(node)) {
-      const pairs = node.items.map(({ key, value }): Pair => {
-        const name = child(key);
-        return { key: { text: name.kind === "scalar" ? name.text.value : "", span: name.span }, value: child(value) };
-      });
-      return { kind: "mapping", pairs: withMerges(pairs), span: upTo(pairs.at(-1)?.value) };
-    }
-    const text = isScalar(node) ? (node.source ?? "") : "";
-    const value = isScalar(node) ? asJsonScalar(node.value, text) : null;
-    return {
-      kind: "scalar",
-      value,
-      text: region.sourceText(text, start, end),
-      quoted: isScalar(node) && node.type !== "PLAIN",
-      span,
-    };
+    const pairs = node.items.map(({ key, value }): Pair => {
+      const name = child(key);
+      return { key: { text: name.kind === "scalar" ? name.text.value : "", span: name.span }, value: child(value) };
+    });
+    return { kind: "mapping", pairs: withMerges(pairs), span: upTo(pairs.at(-1)?.value) };
+  }
+
+  function follow(alias: Alias, span: Span, depth: number, inAlias: boolean): Node {
+    // An alias means the last anchor of its name before it, and the file is gone through in order.
+    if (!inAlias) targets.set(alias, anchors.get(alias.source));
+    const target = targets.get(alias);
+    if (target) return convert(target, alias.range?.[0] ?? 0, depth + 1, true);
+    diagnostics.add("invalid-yaml", span, {
+      problem: `no anchor is named \`${alias.source}\``,
+      help: "Put a text that begins with `*` in quotes.",
+    });
+    return { kind: "invalid", span };
   }
 
   try {
@@ -108,12 +104,14 @@ export function asJsonScalar(value: unknown, text: string): Primitive | null {
   return value === null || typeof value === "boolean" ? value : text;
 }
 
+const isMerge = ({ key }: Pair) => key.text === "<<";
+
 function withMerges(pairs: Pair[]): Pair[] {
-  const own = pairs.filter(({ key }) => key.text !== "<<");
-  if (own.length === pairs.length) return pairs;
+  if (!pairs.some(isMerge)) return pairs;
+  const own = pairs.filter((pair) => !isMerge(pair));
   const taken = new Set(own.map(({ key }) => key.text));
   const merged = pairs
-    .filter(({ key }) => key.text === "<<")
+    .filter(isMerge)
     .flatMap(({ value }) => (value.kind === "list" ? value.items : [value]))
     .flatMap(pairsOf);
   return [...merged.filter(({ key }) => !taken.has(key.text) && taken.add(key.text)), ...own];

@@ -1,6 +1,6 @@
 // Finds where a scalar ends, which expressions and placeholders have a say in. What it means is left to `yaml`.
 import { CST, isScalar, Schema } from "yaml";
-import type { Scalar } from "../../shared/tree.js";
+import { type Scalar, scalar } from "../../shared/tree.js";
 import { asJsonScalar } from "../../shared/yaml.js";
 import { type Cursor, widthOf } from "./cursor.js";
 import { EXPRESSION_START, ExpressionParser, placeholderEnd } from "./expressions.js";
@@ -49,15 +49,20 @@ export function parseScalar(cursor: Cursor, setting: Setting): Scalar {
       ? source
       : CST.resolveAsScalar({ type: "scalar", source, offset: 0, indent: 0 }, false, () => {}).value;
   const typed = TYPED_TAGS.find((tag) => tag.test?.test(text))?.resolve(text, () => {}, {});
-  return scalar(cursor, start, text, false, asJsonScalar(isScalar(typed) ? typed.value : typed, text));
+  return scalarFrom(cursor, start, text, false, asJsonScalar(isScalar(typed) ? typed.value : typed, text));
 }
 
-function scalar(cursor: Cursor, start: number, value: string, quoted: boolean, typed: Scalar["value"] = value): Scalar {
-  const text = cursor.region.sourceText(value, start, cursor.position);
-  return { kind: "scalar", value: typed, text, quoted, span: text.span };
+function scalarFrom(
+  cursor: Cursor,
+  start: number,
+  value: string,
+  quoted: boolean,
+  typed: Scalar["value"] = value,
+): Scalar {
+  return scalar(cursor.region.sourceText(value, start, cursor.position), typed, quoted);
 }
 
-export const emptyScalar = (cursor: Cursor): Scalar => scalar(cursor, cursor.position, "", false, null);
+export const emptyScalar = (cursor: Cursor): Scalar => scalarFrom(cursor, cursor.position, "", false, null);
 
 function expressionEnd(cursor: Cursor, setting: Setting): number | undefined {
   if (!cursor.sees(EXPRESSION_START) || (setting.kind === "block" && cursor.sees(ONE_WORD))) return undefined;
@@ -131,7 +136,7 @@ export function parseQuoted(cursor: Cursor, end = quotedEnd(cursor) ?? rejectQuo
     cursor.fail(`${message.replace(/\\.+/, "`$&`")}.`, help, cursor.region.span(offset, offset + 2));
   });
   cursor.position = end;
-  return scalar(cursor, start, value, true);
+  return scalarFrom(cursor, start, value, true);
 }
 
 function rejectQuoted(cursor: Cursor, end: number | undefined): never {
@@ -172,7 +177,7 @@ export function parseBlockText(cursor: Cursor, keyPrefix: string): Scalar {
     { type: "block-scalar-header" as const, source: `${header.replace(/\d/, "")}1`, offset: 0, indent: 0 },
   ];
   const { value } = CST.resolveAsScalar({ type: "block-scalar", props, source, offset: 0, indent: 0 }, false, () => {});
-  return scalar(cursor, start, value, true);
+  return scalarFrom(cursor, start, value, true);
 }
 
 function dedent(line: string, indent = Number.POSITIVE_INFINITY): string {
