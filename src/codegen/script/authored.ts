@@ -1,4 +1,5 @@
 // A script around code that the author wrote, where others are around a program that wfc emitted.
+import { readFileSync } from "node:fs";
 import type { BuildOptions, Plugin } from "esbuild";
 import { AUTHORED_CODE } from "../../bundling/options.js";
 import type { AuthoredProgram } from "../../ir/authored.js";
@@ -9,17 +10,21 @@ import type { OutputFile, TargetOptions } from "../target.js";
 import { licensedBundle } from "./licensed.js";
 import { narrowIndex } from "./narrow-index.js";
 
-/** `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for. */
+/**
+ * `import "node:fs"` would evaluate every lazy part of that module, which the runtime's start has no time for.
+ * So each module of the runtime gets just the names that it imports.
+ */
 const requiredByRuntime: Plugin = {
   name: "required-by-runtime",
   setup(bundler) {
     const runtime = inPackage("dist", "runtime-lib");
-    bundler.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
-      importer.startsWith(runtime) ? { path, namespace: "required" } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
-    }));
+    bundler.onResolve({ filter: /^node:/ }, ({ path, importer, kind }) => {
+      if (kind !== "import-statement" || !importer.startsWith(runtime)) return undefined;
+      const line = new RegExp(`^import (\\{.+\\}) from "${path}"`, "m");
+      const names = line.exec(readFileSync(importer, "utf8"))?.[1]?.replace(/ as \w+/g, "");
+      return names ? { path: `${names} = require("${path}")`, namespace: "required" } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({ contents: `export const ${path};` }));
   },
 };
 
@@ -30,8 +35,7 @@ export const AROUND_AUTHORED_CODE = {
     js: [
       "#!/usr/bin/env node",
       BANNER,
-      'import { createRequire as wfcCreateRequire } from "node:module";',
-      "const require = wfcCreateRequire(import.meta.url);",
+      'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
     ].join("\n"),
   },
   plugins: [requiredByRuntime],
