@@ -7,6 +7,8 @@ import { replaceFile } from "./files.js";
 import { encodeNames } from "./names.js";
 
 export class ObjectStore {
+  private readonly written = new Set<string>();
+
   constructor(
     readonly folder: string,
     private readonly algorithm: string,
@@ -15,7 +17,8 @@ export class ObjectStore {
   write(type: "blob" | "tree", content: Buffer): string {
     const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
     const hash = createHash(this.algorithm).update(object).digest("hex");
-    replaceFile(join(this.folder, hash.slice(0, 2), hash.slice(2)), deflateSync(object));
+    if (!this.written.has(hash)) replaceFile(join(this.folder, hash.slice(0, 2), hash.slice(2)), deflateSync(object));
+    this.written.add(hash);
     return hash;
   }
 

@@ -9,6 +9,7 @@ import type { Git } from "./git.js";
 import { ObjectStore } from "./objects.js";
 import { type Repository, repositoryOf } from "./repository.js";
 import { isSetting } from "./settings.js";
+import { stampOf } from "./stamps.js";
 import { type Position, readStatus, type Suspect } from "./status.js";
 
 export type { Change };
@@ -46,6 +47,8 @@ export class Workspace {
   readonly git: Git;
   private readonly objects: ObjectStore;
   private readonly overlays = new Map<string, Overlay>();
+  /** Of the files that are in the store already, by their stamps. */
+  private readonly hashes = new Map<string, string | undefined>();
 
   static async at(folder: string, runFolder: string, env: Variables): Promise<Workspace> {
     const store = join(runFolder, "snapshots");
@@ -151,28 +154,43 @@ export class Workspace {
 
   private async readOnce(files: Suspect[], raw: boolean): Promise<Map<string, State>> {
     const states = new Map<string, State>();
-    const regular: Suspect[] = [];
-    for (const { path, mode, committed } of files) {
+    const unread: (Suspect & { key?: string })[] = [];
+    const now = Date.now();
+    for (const { path, mode: seen, committed } of files) {
       const [stats, file] = [inspect(this.root, path), locate(this.root, path)];
       if (stats?.isSymbolicLink())
         states.set(path, stateOf(MODES.link, this.objects.write("blob", readlinkSync(file, "buffer"))));
       else if (stats?.isDirectory()) states.set(path, await this.nestedState(path));
       else if (stats?.isFile() && !isReadable(file)) states.set(path, committed);
-      else if (stats?.isFile())
-        regular.push({ path, mode: isRegularFile(mode) ? mode : stats.mode & 0o100 ? MODES.executable : MODES.file });
+      else if (stats?.isFile()) {
+        const mode = isRegularFile(seen) ? seen : stats.mode & 0o100 ? MODES.executable : MODES.file;
+        const stamp = stampOf(stats, now);
+        const key = stamp && `${raw} ${stamp} ${path}`;
+        const known = key && this.hashes.get(key);
+        if (known) states.set(path, stateOf(mode, known));
+        else unread.push({ path, mode, key });
+      }
     }
-    if (regular.length === 0) return states;
+    const hashes = await this.keepContent(unread, raw);
+    for (const [index, { path, mode, key }] of unread.entries()) {
+      states.set(path, stateOf(mode, hashes[index]));
+      if (key) this.hashes.set(key, hashes[index]);
+    }
+    return states;
+  }
+
+  /** Puts regular files into the store, and gives their hashes. */
+  private async keepContent(files: Suspect[], raw: boolean): Promise<string[]> {
+    if (files.length === 0) return [];
     // Without the user's objects in sight, git stores each file here, where no `git gc` can take it away.
     const hashes = await this.repository.text(
       ["hash-object", "-w", "--stdin-paths", ...(raw ? ["--no-filters"] : [])],
       {
         env: { GIT_OBJECT_DIRECTORY: this.objects.folder },
-        input: regular.map(({ path }) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join(""),
+        input: files.map(({ path }) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join(""),
       },
     );
-    const lines = hashes.split("\n");
-    for (const [index, { path, mode }] of regular.entries()) states.set(path, stateOf(mode, lines[index]));
-    return states;
+    return hashes.split("\n");
   }
 
   private async scan(ignored: string[] = []): Promise<{ overlay: Overlay; position: Position; settings: string[] }> {

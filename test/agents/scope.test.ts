@@ -126,3 +126,14 @@ test("a link cannot take an agent out of the run's folder", async () => {
   expect(exits(1, await r1(project)).stderr).toContain("The folder outer is outside");
   expect(callsOf(project)).toHaveLength(2);
 });
+
+test("pending work is read once while it stays as it is, and an edit that hides its time is still seen", async () => {
+  const hidden = 'cp -p draft.txt "$ROOT/was"; echo DRAFT > draft.txt; touch -r "$ROOT/was" draft.txt';
+  const steps = scoped() + agent("b", "allowed_paths: [src/]");
+  const project = await withAgent(steps, ["true", hidden], { files: FILES });
+  project.git("config", "filter.count.clean", 'tee -a "$ROOT/reads"');
+  project.write(".git/info/attributes", "draft.txt filter=count\n");
+  project.write("draft.txt", "draft\n");
+  expect(await straysOf(project)).toBe("draft.txt");
+  expect(project.lines("../reads").filter((line) => line === "draft")).toHaveLength(1);
+});
