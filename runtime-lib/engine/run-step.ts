@@ -8,7 +8,7 @@ import type { Scope } from "./scope.js";
 import { Step } from "./step.js";
 
 /** Steps that never wait would otherwise keep signals, timers and their siblings' output from being handled. */
-const LONGEST_TURN_MS = 25;
+const LONGEST_TURN_MS = 50;
 
 export const runStep: typeof runNow = (scope, path, describe, own, tolerant) => {
   const run = (described: typeof describe) => runNow(scope, path, described, own, tolerant);

@@ -13,7 +13,7 @@ import { Halt, JournalError, messageOf, Refusal } from "../errors.js";
 import type { Secrets } from "../secrets.js";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, syncFolder } from "./disk.js";
 import { History } from "./history.js";
-import { decodeJournal, encodeLine } from "./lines.js";
+import { decodeJournal, encodeLine, NEWLINE } from "./lines.js";
 import { lockRun } from "./lock.js";
 import { Payloads } from "./payloads.js";
 import type { JournalRecord, Packed } from "./records.js";
@@ -66,7 +66,7 @@ export class Journal {
       const intact = decodeJournal(bytes, journalFile(folder), this.history.apply);
       this.isNewFile = intact === 0;
       if (intact < bytes.length) this.tornAt = intact;
-      else if (intact > 0 && bytes.at(-1) !== 0x0a) this.pending = "\n";
+      else if (intact > 0 && bytes.at(-1) !== NEWLINE) this.pending = "\n";
     } catch (error) {
       closeSync(descriptor);
       throw error;

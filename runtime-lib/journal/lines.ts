@@ -3,31 +3,32 @@ import { parseJson } from "../parse-json.js";
 import { field } from "../values.js";
 import { FORMAT_VERSION, type JournalRecord } from "./records.js";
 
+export const NEWLINE = 0x0a;
 const SUM_LENGTH = ',"sum":"00000000"}'.length;
 
-/** FNV-1a, seeded with the line number so that a lost or moved line shows too. */
-function seal(body: string, line: number): string {
+/** FNV-1a, seeded with the line number so that a lost or moved line shows too. It covers `text` up to `end`. */
+function seal(text: string, end: number, line: number): string {
   let sum = 0x811c9dc5 ^ line;
-  for (let index = 0; index < body.length; index++) sum = Math.imul(sum ^ body.charCodeAt(index), 0x01000193);
+  for (let index = 0; index < end; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
   return `,"sum":"${(sum >>> 0).toString(16).padStart(8, "0")}"}`;
 }
 
 export function encodeLine(record: JournalRecord, line: number): string {
-  const body = JSON.stringify(record).slice(0, -1);
-  return `${body}${seal(body, line)}\n`;
+  const json = JSON.stringify(record);
+  return `${json.slice(0, -1)}${seal(json, json.length - 1, line)}\n`;
 }
 
 /** Gives the record, if the line is as `encodeLine` wrote it. */
 export function decodeLine(text: string, line: number): JournalRecord | undefined {
-  const body = text.slice(0, -SUM_LENGTH);
-  return text.endsWith(seal(body, line)) ? JSON.parse(`${body}}`) : undefined;
+  const end = text.length - SUM_LENGTH;
+  return text.endsWith(seal(text, end, line)) ? JSON.parse(`${text.slice(0, end)}}`) : undefined;
 }
 
 /** Hands each record to `visit`, and gives the number of bytes they take. What follows them is a torn line. */
 export function decodeJournal(bytes: Buffer, file: string, visit: (record: JournalRecord) => void): number {
   let start = 0;
   for (let line = 1; start < bytes.length; line++) {
-    const newline = bytes.indexOf("\n", start);
+    const newline = bytes.indexOf(NEWLINE, start);
     const end = newline === -1 ? bytes.length : newline + 1;
     const text = bytes.toString("utf8", start, end).trimEnd();
     if (line === 1) refuseLaterVersion(parseJson(text), file);

@@ -78,7 +78,9 @@ function latestUnfinishedRun(runsFolder: string, workflow: string): string {
 
 function hasSucceeded(folder: string): boolean {
   try {
-    return readHistory(folder).end?.status === "success";
+    // The run is about to be read for its resume, and decoding it twice would be a fifth of a long one.
+    const mayHave = readFileSync(journalFile(folder)).includes('{"type":"end","status":"success"');
+    return mayHave && readHistory(folder).end?.status === "success";
   } catch {
     return false; // Resuming it says what is wrong.
   }
