@@ -3,7 +3,6 @@ import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import type { Name, Source, Span } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
 import { LIMITS } from "../support/limits.js";
-import { withoutWastedOptimising } from "../support/optimiser.js";
 import { realPath } from "../support/real-path.js";
 import { readAny } from "./read-any.js";
 import { readSource, workflowOfFolder } from "./sources.js";
@@ -74,7 +73,7 @@ export class Loader {
     if (!source) return undefined;
     this.files.add(key);
     this.open.push({ key, path, read });
-    const result = withoutWastedOptimising(source, () => read(source, this));
+    const result = read(source, this);
     this.open.pop();
     results.set(key, result);
     return result;

@@ -1,6 +1,7 @@
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { type Source, startOf } from "../ir/source.js";
 import type { Workflow } from "../ir/workflow.js";
+import { withoutWastedOptimising } from "../support/optimiser.js";
 import { type DataFormat, FORMATS } from "./formats.js";
 import type { Loader, Reader } from "./loader.js";
 import { readWorkflow as readMarkdown } from "./runeflow/read.js";
@@ -28,7 +29,10 @@ export function formatOf(root: Node, source: Source): DataFormat | undefined {
 }
 
 /** Tells a file's format from its name and content, and reads it. */
-export const readAny: Reader<Workflow> = (source, loader) => {
+export const readAny: Reader<Workflow> = (source, loader) =>
+  withoutWastedOptimising(source, () => readByFormat(source, loader));
+
+const readByFormat: Reader<Workflow> = (source, loader) => {
   if (isCodeFile(source.path))
     return void loader.diagnostics.add("no-workflow", startOf(source), {
       cause: "it is a program, whose steps exist only while it runs, so it cannot be converted or called",

@@ -1,7 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exits, Project, skill, WFC } from "../support/project.js";
+import { exits, outputsOf, Project, skill, WFC } from "../support/project.js";
 
 const SKILL = { "skill.md": skill("", 'step a type=cli { command: "true" }') };
 
@@ -40,4 +40,23 @@ test("a cache folder that cannot be made is no error", async () => {
   const project = new Project(SKILL);
   project.env.XDG_CACHE_HOME = project.at("skill.md");
   expect((await checkUnderOtherV8(project)).stderr).toBe((await project.wfc("check", "skill.md")).stderr);
+});
+
+/** Builds a workflow of middle size, and gives the flags that wfc set and whether V8 takes the same caches after. */
+async function flagsWhileBuilding(...nodeFlags: string[]) {
+  const steps = Array.from({ length: 600 }, (_, n) => `step s${n} type=transform { expr: "${n}" }`);
+  const project = new Project({
+    "skill.md": skill("", steps.join("\n")),
+    "spy.cjs": `const v8 = require("node:v8"), set = v8.setFlagsFromString, tag = v8.cachedDataVersionTag(), flags = new Set();
+      v8.setFlagsFromString = (flag) => { flags.add(flag); set(flag); };
+      process.on("exit", () => console.log(JSON.stringify({ flags: [...flags], isSame: tag === v8.cachedDataVersionTag() })));
+      process.uptime = () => 0;`,
+  });
+  project.env.NODE_OPTIONS = "--require ./spy.cjs";
+  return outputsOf(await project.start(...nodeFlags, WFC, "build", "skill.md", "-o", "skill.mjs").done);
+}
+
+test("V8's optimiser is switched on again after its rest, and is left alone if the user has set flags", async () => {
+  expect(await flagsWhileBuilding()).toEqual({ flags: ["--no-opt", "--opt"], isSame: true });
+  expect(await flagsWhileBuilding("--no-opt")).toEqual({ flags: [], isSame: true });
 });

@@ -149,3 +149,15 @@ test("a flow that is written as code runs, records and replays", async () => {
   exits(0, await project.wfc("test", "count.flow.ts"));
   expect(project.lines("log")).toEqual(["ran"]);
 });
+
+test.each([undefined, "50"])(
+  "a workflow sees GOGC as the user set it (%s), and not as the compiler does",
+  async (own) => {
+    const steps = `step n type=transform { expr: "1" }
+step seen type=cli { command: 'printf %s "\${GOGC-unset}"' }
+output { seen: steps.seen.stdout }`;
+    const project = new Project({ "skill.md": skill("", steps) });
+    if (own) project.env.GOGC = own;
+    expect(outputsOf(await project.wfc("run", "skill.md"))).toEqual({ seen: own ?? "unset" });
+  },
+);
