@@ -2,24 +2,38 @@
 import { build, check, cold, wfc } from "../harness/jobs.js";
 import type { Reference, Row } from "../harness/row.js";
 import { times, timesThatOf } from "../harness/targets.js";
-import { DATA_FORMATS, typescriptFlow } from "../workloads/formats.js";
+import { DATA_FORMATS, typescriptChain, typescriptFlow } from "../workloads/formats.js";
 import { mixed } from "../workloads/mixed.js";
 import { commands, transforms } from "../workloads/uniform.js";
 import type { Sized } from "../workloads/workload.js";
+import { typescriptAlone, yamlAlone } from "./libraries.js";
 
 const STEPS = [3, 1000, 10_000];
 const FEWER_STEPS = [3, 100, 1000];
 const FORMATS = { "mixed steps": mixed, ...DATA_FORMATS, "`*.flow.ts`": typescriptFlow };
 
-export const CHECK_ROWS = Object.entries({ transforms, "shell steps": commands, ...FORMATS }).map(
-  ([name, make]): Row => ({
-    name,
-    // TypeScript refuses a function of 10,000 assignments.
-    sizes: make === typescriptFlow ? FEWER_STEPS : STEPS,
-    job: check(make),
-    targets: { 3: [times(4)], 1000: [times(10)], 10000: [timesThatOf(1000, 10, "ms"), timesThatOf(1000, 10, "mb")] },
-  }),
-);
+const LIBRARIES = new Map([
+  [DATA_FORMATS.flowai, yamlAlone],
+  [DATA_FORMATS.relayflows, yamlAlone],
+  [typescriptFlow, typescriptAlone],
+]);
+
+const checking = (name: string, make: Sized, sizes: number[]): Row => ({
+  name,
+  sizes,
+  job: check(make),
+  beside: [LIBRARIES.get(make)?.(make) ?? []].flat(),
+  targets: { 3: [times(4)], 1000: [times(10)], 10000: [timesThatOf(1000, 10, "ms"), timesThatOf(1000, 10, "mb")] },
+});
+
+export const CHECK_ROWS = [
+  ...Object.entries({ transforms, "shell steps": commands, "mixed steps": mixed, ...DATA_FORMATS }).map(
+    ([name, make]) => checking(name, make, STEPS),
+  ),
+  // TypeScript refuses a function of 10,000 assignments.
+  checking("`*.flow.ts` that adds to one variable", typescriptFlow, FEWER_STEPS),
+  checking("`*.flow.ts` with a constant for each step", typescriptChain, FEWER_STEPS),
+];
 
 export const BUILD_ROWS = Object.entries(FORMATS).map(
   ([name, make]): Row => ({

@@ -33,19 +33,26 @@ const relayflows: Sized = (count) => {
   return alone("bench.flow.yaml", stringify({ version: "0.1.0", cli: "claude", steps }), `part-${count - 1}`);
 };
 
-export const typescriptFlow: Sized = (count, { gated } = {}) => {
+function flowOf(statements: string[], sum: string, expected: number): Workload {
   const text = `import { flow } from "@relayflows/surface";
 
 export default flow("bench", async (f) => {
-  let n = 0;
-${range(count)
-  .map((i) => `  n += Number(await f.run("echo ${i % 2 ? 2 : 1}"));`)
-  .join("\n")}
-  ${gated ? 'await f.human("Go on?", { to: "owner" });' : ""}
-  f.done("success", { detail: \`The sum is \${n}.\` });
+  ${statements.join("\n  ")}
+  f.done("success", { detail: \`The sum is \${${sum}}.\` });
 });
 `;
-  return { ...alone("bench.flow.ts", text, `The sum is ${count + (count >> 1)}.`), gate: `human-${count + 1}` };
+  return alone("bench.flow.ts", text, `The sum is ${expected}.`);
+}
+
+export const typescriptFlow: Sized = (count, { gated } = {}) => {
+  const additions = range(count).map((i) => `n += Number(await f.run("echo ${i % 2 ? 2 : 1}"));`);
+  const gate = gated ? ['await f.human("Go on?", { to: "owner" });'] : [];
+  return { ...flowOf(["let n = 0;", ...additions, ...gate], "n", count + (count >> 1)), gate: `human-${count + 1}` };
+};
+
+export const typescriptChain: Sized = (count) => {
+  const steps = range(count).map((i) => `const n${i + 1} = Number(await f.run(\`echo \${n${i} + 1}\`));`);
+  return flowOf(["const n0 = 0;", ...steps], `n${count}`, count);
 };
 
 /** By the names that `wfc import --to` takes. */
