@@ -6,6 +6,7 @@ import { type BuildOptions, build, type Plugin, transform } from "esbuild";
 import { CHUNK_EXTENSION, CHUNK_PARAMETERS } from "../src/cache/chunks.js";
 import { BUILD_ID, chunkPath } from "../src/cache/code.js";
 import { inPackage } from "../src/package-root.js";
+import { eagerYaml } from "./eager-yaml.js";
 import { asFunctionBody } from "./module-as-function.js";
 import { writeThirdPartyNotices } from "./third-party-notices.js";
 
@@ -57,7 +58,7 @@ export async function writeChunks(): Promise<void> {
     minifySyntax: true,
     legalComments: "external",
     define: { "import.meta.url": "loaderUrl", "import.meta.resolve": "undefined" },
-    plugins: [substitutions],
+    plugins: [substitutions, eagerYaml],
   });
   writeThirdPartyNotices(metafile);
   mkdirSync(chunkPath(""));
