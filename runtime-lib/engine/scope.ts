@@ -145,6 +145,6 @@ export class Scope {
   }
 
   private at(position: Position): Scope {
-    return new Scope(this.session, this.frame, { ...this.position, suffix: "", ...position });
+    return new Scope(this.session, this.frame, Object.assign({}, this.position, { suffix: "" }, position));
   }
 }

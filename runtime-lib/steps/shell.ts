@@ -70,7 +70,7 @@ export function shell<T>(settings: ShellSettings): Task<T> {
     inputs: { values, cwd, env, stdin },
     place,
     validate: validate ?? SHAPES[parse ?? "whole"],
-    perform: async (attempt) => judge(await runCommand(attempt, settings, { ...place, stdin }), attempt),
+    perform: async (attempt) => judge(await runCommand(attempt, settings, { stdin, ...place }), attempt),
     judge,
     resultFrom: (stdout) => resultOf({ stdout, stderr: "", exit_code: 0 }),
     resultAfter: (message, output) =>

@@ -98,8 +98,10 @@ function checkPrompt(scope: Scope, prompt: Expression): void {
   record(scope, prompt, sure(STRING, "prompt"));
 }
 
+const AGENT_NAME = oneOf([...AGENTS.keys()]);
+
 function checkAgent(scope: Scope, step: StepOf<"agent">): void {
-  requireType(scope, step.cli, oneOf([...AGENTS.keys()]), "`cli`");
+  requireType(scope, step.cli, AGENT_NAME, "`cli`");
   for (const prompt of [step.prompt, step.systemPrompt]) if (prompt) checkPrompt(scope, prompt);
   for (const path of [step.cwd, step.questions?.value.source]) if (path) checkPath(scope, path, "A path");
   for (const value of [step.input, ...(step.env ?? []).map(({ value }) => value)])

@@ -40,7 +40,7 @@ export function runPass(
     pass,
     place: { group: undefined, index: workflow.steps.length },
     context: ALWAYS_HOLDS,
-    variables: {},
+    variables: { item: undefined, index: undefined, result: undefined },
     hasFailed: undefined,
   };
   const succeeded = checkSequence(start, workflow.steps, undefined);

@@ -58,7 +58,7 @@ export function readResult(
   { access, state, key }: Resolved,
   metadata?: Metadata,
 ): Value {
-  scope.pass.analysis.reads.set(expression, { ...access, metadata });
+  scope.pass.analysis.reads.set(expression, { metadata, ...access });
   const gaps = gapUnless(scope, state.hasResult, expression, "step", state.why);
   const whole = { type: state.type, key, present: state.hasResult, gaps, unchecked: state.unchecked };
   return partOf(scope, whole, expression, key, { type: state.type });
@@ -84,7 +84,7 @@ export function readMetadata(
   // The transform's result may yet turn out to have a field of this name.
   if (state.type.kind === "deferred" && !name.startsWith("$")) return UNKNOWN;
   if (metadata === "outputs") return readResult(scope, expression, resolved, metadata);
-  analysis.reads.set(expression, { ...access, metadata });
+  analysis.reads.set(expression, { metadata, ...access });
   const when = (type: Type, present: Condition, cause: "step" | "blank", why: string | undefined): Value => ({
     ...sure(type, key),
     present,

@@ -51,8 +51,10 @@ export async function link(root: Workflow, runtime: string | undefined, loader: 
     const { mentions } = loader.diagnostics;
     if (mentions && workflow === root) mentions.ownTools = () => ownTools(entries(), offer?.tools ?? NOTHING);
     for (const step of allSteps(workflow)) {
-      if (step.kind === "tool")
-        step.tool = { ...step.tool, binding: bindTool(step, { workflow, loader, offer, entries }) };
+      if (step.kind === "tool") {
+        const { text, span } = step.tool;
+        step.tool = { text, span, binding: bindTool(step, { workflow, loader, offer, entries }) };
+      }
       if (step.kind !== "llm" || !offer) continue;
       bindProvider(step, offer.llms, loader);
       const { text, inModule } = step.model.provider;

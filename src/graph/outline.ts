@@ -32,7 +32,7 @@ function sequence(steps: Step[]): OutlineStep[] {
   const routes = routesOf(steps);
   return steps.map((step, index) => {
     const { onward = null, otherwise } = routes[index] ?? {};
-    return { ...describe(step), next: onward === index + 1 ? undefined : onward, otherwise };
+    return Object.assign(describe(step), { next: onward === index + 1 ? undefined : onward, otherwise });
   });
 }
 
@@ -41,7 +41,7 @@ function graph(steps: Step[]): OutlineStep[] {
   const places = new Map(ordered.map(({ id }, index) => [id, index]));
   return ordered.map((step) => {
     const needs = new Set(step.needs?.flatMap(({ text }) => places.get(text) ?? []));
-    return { ...describe(step), needs: needs.size > 0 ? [...needs] : undefined };
+    return Object.assign(describe(step), { needs: needs.size > 0 ? [...needs] : undefined });
   });
 }
 

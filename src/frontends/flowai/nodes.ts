@@ -28,8 +28,7 @@ export function readNode(context: Context, node: FlowNode, inherited = context.d
   const settings = readSettings(fields.section("settings"), context.defaults.settings);
   const action = readAction({ context, node, templates, cascade, settings });
   const [before, after] = [fields.text("before"), fields.text("after")];
-  return {
-    ...action,
+  return Object.assign(action, {
     id: context.idOf(node),
     span: node.name.span,
     label: fields.requiredText("label", "What it does")?.value,
@@ -38,7 +37,7 @@ export function readNode(context: Context, node: FlowNode, inherited = context.d
     after: after && templates.command(after),
     verify: readRules(fields, templates),
     allowFailure: settings.onError === "continue" || undefined,
-  };
+  });
 }
 
 function readAction(scope: NodeScope): Action & Policy {

@@ -36,23 +36,23 @@ function readRule(item: Node, node: Section, templates: Templates): Verification
   if (!type) return undefined;
 
   const common = { span: item.span, label: type };
-  if (type === "custom_script") return target && { ...common, kind: "command", command: templates.command(target) };
-  const located = { ...common, path: target ? templates.text(target) : literal("", item.span) };
+  if (type === "custom_script") return target && { kind: "command", command: templates.command(target), ...common };
+  const located = { path: target ? templates.text(target) : literal("", item.span), ...common };
   switch (type) {
     case "file_exists":
-      return { ...located, kind: "file-exists" };
+      return { kind: "file-exists", ...located };
     case "file_not_empty":
-      return { ...located, kind: "file-not-empty" };
+      return { kind: "file-not-empty", ...located };
     case "contains_section": {
       const heading = fields.requiredText("value", "Summary");
-      return heading && { ...located, kind: "section", heading: literal(heading.value.trim(), heading.span) };
+      return heading && { kind: "section", ...located, heading: literal(heading.value.trim(), heading.span) };
     }
     case "frontmatter_field": {
       const [field, allowed = []] = [fields.requiredText("field", "verdict"), fields.texts("allowed")];
-      return field && { ...located, kind: "frontmatter-field", field: field.value, allowed };
+      return field && { kind: "frontmatter-field", ...located, field: field.value, allowed };
     }
     case "artifact":
-      return { ...located, kind: "artifact", ...readArtifact(fields) };
+      return { kind: "artifact", ...located, ...readArtifact(fields) };
   }
 }
 

@@ -35,7 +35,10 @@ const isPassedOver = ({ name }: FlowNode): Expression => ({ kind: "run", propert
 
 function ordinaryStep(context: Context, node: FlowNode): Step {
   const needs = Array.from(context.graph.inputsOf(node).edges, ([text, { span }]) => ({ text, span }));
-  return { ...readNode(context, node), skipIf: isPassedOver(node), needs: needs.length > 0 ? needs : undefined };
+  return Object.assign(readNode(context, node), {
+    skipIf: isPassedOver(node),
+    needs: needs.length > 0 ? needs : undefined,
+  });
 }
 
 function prepareStep(context: Context, text: SourceText): Step {

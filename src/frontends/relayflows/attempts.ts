@@ -22,14 +22,14 @@ export function readAttempts(step: StrictFields, type: StepType, dialect: Dialec
   // A resume repeats an interrupted step unasked, which is just what no transport retries rules out.
   const unrepeated = transportRetries === 0 ? "manual" : undefined;
   if (type === "deterministic")
-    return { ...judged, timeoutMs: readCommandTimeout(step, dialect), recovery: unrepeated };
+    return { timeoutMs: readCommandTimeout(step, dialect), recovery: unrepeated, ...judged };
 
   const timeoutMs = step.number(key("timeoutMs"));
   if (iterations > 1) step.exclusive(key("maxIterations"), key("timeoutMs"));
   const mode = step.choice(key("recoveryMode"), RECOVERY_MODES) ?? "reset";
   const recovery = type === "agent" ? RECOVERIES[mode] : undefined;
-  if (recovery === "manual" || transportRetries === 0) return { ...judged, timeoutMs, recovery };
-  if (iterations === 1) return { ...retrying(transportRetries, ["crashed", "timeout"]), timeoutMs, recovery };
+  if (recovery === "manual" || transportRetries === 0) return { timeoutMs, recovery, ...judged };
+  if (iterations === 1) return { timeoutMs, recovery, ...retrying(transportRetries, ["crashed", "timeout"]) };
   // Deaths are counted apart from iterations, so here they are made up for within an attempt.
   return {
     ...judged,

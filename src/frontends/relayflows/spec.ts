@@ -97,7 +97,7 @@ function readSteps(items: Node[], flow: StrictFields, context: Context): { steps
     const read = item.kind === "mapping" ? readStep(item, context) : flow.reject("steps", item, "a list of mappings");
     if (!read?.id) continue;
     const { id, type, output, body } = read;
-    steps.push({ ...body, id: context.ids.get(id.text) ?? id.text, span: id.span });
+    steps.push({ id: context.ids.get(id.text) ?? id.text, span: id.span, ...body });
     context.earlier.set(id.text, { type, output });
     if (output) outputs.push({ key: id, value: wholeOutput(output, () => resultOf(id, context)) });
   }

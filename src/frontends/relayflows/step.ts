@@ -54,7 +54,7 @@ export function readStep(mapping: Mapping, context: Context): ReadStep {
   const attempts = readAttempts(fields, type, dialect);
   // What an invalid step's checks would read is unknown, so they are left out.
   const body: Body = action
-    ? { ...action, ...attempts, needs, verify: gate.verify, before: guardOf(bindings) }
+    ? Object.assign(action, attempts, { needs, verify: gate.verify, before: guardOf(bindings) })
     : { kind: "invalid", needs };
   return { id, type, output: gate.output, body };
 }

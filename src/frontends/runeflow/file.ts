@@ -47,7 +47,7 @@ export const parseFile: Reader<ParsedFile> = (source: Source, loader: Loader) =>
     const { byFence, headings, guidance } = document.prose;
     const heading = declarations.length === 1 ? headings[index] : undefined;
     for (const declaration of declarations) {
-      const placed = { ...declaration, docs: byFence[index] ?? "", heading, guidance };
+      const placed = { docs: byFence[index] ?? "", heading, guidance, ...declaration };
       const { keyword, name } = declaration;
       if (keyword === "block") addBlock(placed);
       else if (keyword !== "import") file.declarations.push(placed);
