@@ -25,9 +25,12 @@ type IsOver = (end: EndRecord, folder: string) => boolean;
 /** Any other run can still be resumed. */
 const hasSucceeded: IsOver = ({ status }) => status === "success";
 
-/** An assembly ends by waiting for nobody. What it has discarded may be the only copy of a user's file. */
+/** These may hold the only copy of a user's file, or of a step's work. */
+const IRREPLACEABLE = ["discarded", "worktree", "artifacts/worktree"];
+
+/** An assembly ends by waiting for nobody. */
 const isAssembled: IsOver = ({ status, waiting }, folder) =>
-  (status === "success" || waiting?.length === 0) && !existsSync(join(folder, "discarded"));
+  (status === "success" || waiting?.length === 0) && !IRREPLACEABLE.some((name) => existsSync(join(folder, name)));
 
 export async function pruneRuns({ runsDir, olderThan, dryRun }: PruneOptions): Promise<number> {
   const age = /^\d+$/.test(olderThan) && olderThan !== "0" ? undefined : millisecondsOf(olderThan);

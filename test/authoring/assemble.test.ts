@@ -147,3 +147,18 @@ test("`wfc runs prune` removes the assemblies that have ended, and none that wai
   const left = ["done", "keeper", "waiting"].filter((id) => project.exists(`.wfc/assemblies/${id}`));
   expect(left).toEqual(["keeper", "waiting"]);
 });
+
+test.each([
+  ["worktree", ""],
+  ["artifacts/worktree", "folder: notes"],
+])("`wfc runs prune` keeps an assembly for as long as it has its %s", async (path, setting) => {
+  const steps = cli("work", "echo done > work", "", setting) + ask("draft", "Write");
+  const { project, assemble } = await projectOf(steps, "worktree: true");
+  project.commit("Begin");
+  exits(0, await assemble("--step", "draft", "--run-id", "a"));
+  const prune = async () => exits(0, await project.wfc("runs", "prune", "--older-than", "0")).stdout;
+  expect(await prune()).toBe("");
+  expect(project.lines(`.wfc/assemblies/a/${path}/work`)).toEqual(["done"]);
+  project.git("worktree", "remove", "--force", `.wfc/assemblies/a/${path}`);
+  expect(await prune()).toBe("a\n");
+});
