@@ -93,13 +93,13 @@ export class Secrets {
 
   /** Finds secrets in base64 that go on over gaps. Each line's slice is rewritten by itself, so the gaps stay. */
   private rewriteWrapped(text: string, pattern: RegExp, secret: Rewrite<SecretReference>, plain: Rewrite<string>) {
-    const character = /(?:\s|\\[rn])*./y;
+    const outsideGaps = /(?!\\[rn])\S(?<!\\[rn])/g;
     let passed = 0;
     /** Reads on to a position in the text without its gaps. */
     const upTo = (position: number) => {
-      const start = character.lastIndex;
-      for (; passed < position; passed++) character.test(text);
-      return text.slice(start, character.lastIndex);
+      const start = outsideGaps.lastIndex;
+      for (; passed < position; passed++) outsideGaps.test(text);
+      return text.slice(start, outsideGaps.lastIndex);
     };
     let result = "";
     for (const { 0: spelling, index } of text.replace(GAPS, "").matchAll(pattern)) {
@@ -117,7 +117,7 @@ export class Secrets {
         }
       }
     }
-    return result + plain(text.slice(character.lastIndex));
+    return result + plain(text.slice(outsideGaps.lastIndex));
   }
 
   /** The variable whose value `number` is, as after `Number(pin)`. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Secrets } from "../../runtime-lib/secrets.js";
 import { API_KEY, OPENAI, serveModel } from "../support/model-server.js";
 import { built, exits, outputsOf } from "../support/project.js";
 import { cli, everythingIn, gate, r1 } from "../support/runs.js";
@@ -117,6 +118,13 @@ test("a secret in base64 is kept out however that is wrapped, and comes back", a
   p.env.API_TOKEN = token;
   exits(0, await r1(p, "--rerun", "use"));
   expect(p.read("out")).toBe(everyWay(token));
+});
+
+test("wrapped base64 is searched after megabytes of blanks too", () => {
+  const token = "k".repeat(90);
+  const blanks = " ".repeat(10_000_000);
+  const shown = new Secrets(["TOKEN"], { TOKEN: token }).redact(blanks + btoa(token).replace(/.{76}/, "$&\n"));
+  expect(shown.slice(blanks.length)).toBe("<secret TOKEN>\n<secret TOKEN>");
 });
 
 test.each(["73914682", "0073914682", "73914682739146827391"])(
