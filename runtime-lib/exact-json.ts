@@ -1,5 +1,8 @@
-/** A string, or else a number. Valid JSON has digits nowhere else. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/**
+ * A string, or else a number. Valid JSON has digits nowhere else.
+ * The string ends at the first quote that is not escaped: a group for each escape would overflow the stack in a long one.
+ */
+const TOKEN = /".*?(?<!\\)(?:\\\\)*"|-?\d[\d.eE+-]*/gs;
 
 const isTooLarge = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
 

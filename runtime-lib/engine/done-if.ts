@@ -1,4 +1,5 @@
 import { Halt, messageOf } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { OpenAttempt } from "./attempt.js";
 import { withDeadline } from "./deadline.js";
 import type { TaskStep } from "./run-task.js";
@@ -18,7 +19,7 @@ export async function probe<T>(step: TaskStep<T>): Promise<{ result: T } | { dou
       passes(new OpenAttempt(step, deadline), action.place),
     );
     if (stdout === undefined) return undefined;
-    const result: unknown = action.resultFrom ? action.resultFrom(stdout) : JSON.parse(stdout);
+    const result: unknown = action.resultFrom ? action.resultFrom(stdout) : parseExactJson(stdout);
     return { result: await step.scope.conform<T>(result, action.validate, (problems) => new Error(problems)) };
   } catch (error) {
     if (error instanceof Halt || frame.signal.aborted) throw error;

@@ -34,7 +34,7 @@ const CASES: [name: string, frontmatter: string, workflow: string, parts: Part[]
   ["a model behind a CLI", "llm: { provider: claude-cli }", ASK, MODEL],
   ["an agent", "", AGENT, MODEL],
   ["a check", "", log("a", "", "verify: [{ command: 'true' }]"), ["checks"]],
-  ["a done_if", "", log("a", "", "done_if: test -e log"), ["done-if"]],
+  ["a done_if", "", log("a", "", "done_if: test -e log"), ["done-if", "json-output"]],
   ["a command's JSON", "", log("a", "parse=json"), ["json-output"]],
   ["a hook", "", log("a", "", "after: touch done"), ["hooks"]],
   ["cache=false", "", log("a", "cache=false"), ["unrepeatable"]],

@@ -180,3 +180,12 @@ test("a 64-bit integer in a command's JSON is given as text, since a number woul
   const project = await compiled("", `${step}\noutput { ids: steps.ids }`);
   expect(outputsOf(await project.run())).toEqual({ ids: [9007199254740991, "-9007199254740993"] });
 });
+
+test("such an integer is found after a text with millions of escapes", async () => {
+  const log = JSON.stringify(`${"\n".repeat(5_000_000)}\u2028", 9007199254740993\\`);
+  const step = 'step big type=cli parse=json { command: "cat big.json" }';
+  const project = await compiled("", `${step}\noutput { id: steps.big.id }`, {
+    "big.json": `{ "log": ${log}, "id": 9007199254740993 }`,
+  });
+  expect(outputsOf(await project.run())).toEqual({ id: "9007199254740993" });
+});

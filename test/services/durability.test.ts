@@ -35,8 +35,8 @@ test("`recovery: retry` lets a write be repeated, unless `done_if` finds it made
     settings,
   );
   expect((await call(WRITE)).body).toEqual({ id: 1 });
-  project.write("made.json", '{ "status": 200, "headers": {}, "body": "found" }');
-  expect((await call(WRITE)).body).toBe("found");
+  project.write("made.json", '{ "status": 200, "headers": {}, "body": { "id": 9007199254740993 } }');
+  expect((await call(WRITE)).body).toEqual({ id: "9007199254740993" });
   expect(requests).toHaveLength(3);
 });
 
