@@ -6,9 +6,6 @@ const WASTED_ON = { from: 20_000, to: 300_000 };
 /** A process that is older is a server, and will have a use for the optimised code. */
 const YOUNG_SECONDS = 1;
 
-/** The optimiser may be off by the user's choice, which V8 has no way to ask about. */
-const hasOwnFlags = process.execArgv.length > 0 || /jitless/.test(process.env.NODE_OPTIONS ?? "");
-
 let isOff = false;
 
 /**
@@ -17,7 +14,7 @@ let isOff = false;
  */
 export function withoutWastedOptimising<T>({ text }: { text: string }, work: () => T): T {
   const isWasted = text.length >= WASTED_ON.from && text.length <= WASTED_ON.to && process.uptime() < YOUNG_SECONDS;
-  if (isOff || hasOwnFlags || !isWasted) return work();
+  if (isOff || !isWasted) return work();
   setOptimiser(false);
   try {
     return work();
@@ -26,7 +23,8 @@ export function withoutWastedOptimising<T>({ text }: { text: string }, work: () 
   }
 }
 
+/** `--no-opt` would do the same, but on Node 22 it changes a further flag, which `--opt` does not change back. */
 function setOptimiser(isOn: boolean): void {
   isOff = !isOn;
-  process.getBuiltinModule("node:v8").setFlagsFromString(isOn ? "--opt" : "--no-opt");
+  process.getBuiltinModule("node:v8").setFlagsFromString(`--turbo-filter=${isOn ? "*" : "-*"}`);
 }

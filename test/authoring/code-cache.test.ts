@@ -42,8 +42,7 @@ test("a cache folder that cannot be made is no error", async () => {
   expect((await checkUnderOtherV8(project)).stderr).toBe((await project.wfc("check", "skill.md")).stderr);
 });
 
-/** Builds a workflow of middle size, and gives the flags that wfc set and whether V8 takes the same caches after. */
-async function flagsWhileBuilding(...nodeFlags: string[]) {
+test("after the optimiser's rest, V8 takes the same caches as before", async () => {
   const steps = Array.from({ length: 600 }, (_, n) => `step s${n} type=transform { expr: "${n}" }`);
   const project = new Project({
     "skill.md": skill("", steps.join("\n")),
@@ -53,10 +52,8 @@ async function flagsWhileBuilding(...nodeFlags: string[]) {
       process.uptime = () => 0;`,
   });
   project.env.NODE_OPTIONS = "--require ./spy.cjs";
-  return outputsOf(await project.start(...nodeFlags, WFC, "build", "skill.md", "-o", "skill.mjs").done);
-}
-
-test("V8's optimiser is switched on again after its rest, and is left alone if the user has set flags", async () => {
-  expect(await flagsWhileBuilding()).toEqual({ flags: ["--no-opt", "--opt"], isSame: true });
-  expect(await flagsWhileBuilding("--no-opt")).toEqual({ flags: [], isSame: true });
+  expect(outputsOf(await project.wfc("build", "skill.md", "-o", "skill.mjs"))).toEqual({
+    flags: ["--turbo-filter=-*", "--turbo-filter=*"],
+    isSame: true,
+  });
 });
