@@ -1,10 +1,11 @@
 import { basename, dirname, relative, resolve } from "node:path";
+import { VALIDATORS_MODULE } from "../bundling/in-memory.js";
 import type { Analyses } from "../check/analysis.js";
 import type { Workflow } from "../ir/workflow.js";
 import { withoutExtension } from "../support/file-paths.js";
 import { realPath } from "../support/real-path.js";
 import { writeProgram } from "./program/program.js";
-import { bundleScript, bundleValidators, VALIDATORS_MODULE } from "./script/bundle.js";
+import { bundleScript, bundleValidators } from "./script/bundle.js";
 import type { OutputFile, TargetOptions } from "./target.js";
 import { compileValidators } from "./validators.js";
 

@@ -1,4 +1,5 @@
-import type { BuildOptions, Plugin } from "esbuild";
+import type { BuildOptions } from "esbuild";
+import { inMemory, PROGRAM_MODULE, VALIDATORS_MODULE } from "../../bundling/in-memory.js";
 import { COMMON } from "../../bundling/options.js";
 import { resolving } from "../../bundling/runtime-modules.js";
 import type { RuntimeModule } from "../../ir/extensions.js";
@@ -13,24 +14,27 @@ import { ownCopies } from "./own-copies.js";
 import { slimMcp } from "./slim-mcp.js";
 import { slimSdks } from "./slim-sdks.js";
 
-export const VALIDATORS_MODULE = "wfc:validators";
-
 /**
  * The script is an ES module around one function, in which a `require` is always of one of Node's modules.
  * `import "node:fs"` would evaluate every lazy part of that module, and bundled CommonJS needs a `require` anyway.
  */
-const WRAPPER = {
-  format: "iife",
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "wfcScriptUrl" },
-  banner: {
-    js: [
-      "#!/usr/bin/env node",
-      BANNER,
-      "const wfcScriptUrl = import.meta.url, require = process.getBuiltinModule, wfcScript = {};",
-    ].join("\n"),
-  },
-} satisfies BuildOptions;
+function aroundProgram(exported: string): BuildOptions {
+  return {
+    ...COMMON,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "wfcScriptUrl" },
+    banner: {
+      js: [
+        "#!/usr/bin/env node",
+        BANNER,
+        "const wfcScriptUrl = import.meta.url, wfcScript = {};",
+        "(function (require) {",
+      ].join("\n"),
+    },
+    footer: { js: `})(process.getBuiltinModule);\nexport const ${exported} = wfcScript;` },
+  };
+}
 
 /** CommonJS packages count on these two. */
 const OWN_PATH =
@@ -52,27 +56,17 @@ export function bundleScript(
   program: string,
   { validators = "", hosting, runtime, isEmitted }: ScriptOptions,
 ): Promise<string> {
-  const root = inPackage();
-  const validatorsModule: Plugin = {
-    name: "validators",
-    setup(bundler) {
-      bundler.onResolve({ filter: /^wfc:validators$/ }, ({ path }) => ({ path, namespace: "wfc" }));
-      bundler.onLoad({ filter: /./, namespace: "wfc" }, () => ({ contents: validators, resolveDir: root }));
-    },
-  };
   const index = inPackage("dist", "runtime-lib", "index.js");
-  const exported = hosting ? ["run", "controls"] : ["run"];
-  const form: BuildOptions = runtime
-    ? aroundModule(runtime)
-    : { ...COMMON, ...WRAPPER, footer: { js: `export const { ${exported.join(", ")} } = wfcScript;` } };
+  const exported = hosting ? "{ run, controls }" : "{ run }";
+  const form = runtime ? aroundModule(runtime) : aroundProgram(exported);
   // Handing them out this way spares the script esbuild's helpers for a module's exports.
-  const contents = runtime ? program : `${program}\nObject.assign(wfcScript, { ${exported.join(", ")} });`;
+  const handOut = `import ${exported} from "${PROGRAM_MODULE}"; Object.assign(wfcScript, ${exported});`;
   return licensedBundle({
     ...form,
-    stdin: { contents, loader: "ts", resolveDir: root },
+    stdin: { contents: runtime ? program : handOut, loader: "ts", resolveDir: inPackage() },
     alias: { ...form.alias, [RUNTIME_MODULE]: index },
     plugins: [
-      validatorsModule,
+      inMemory({ [PROGRAM_MODULE]: program, [VALIDATORS_MODULE]: validators }),
       narrowIndex(program, RUNTIME_MODULE, index),
       ...(isEmitted && !runtime ? [withoutOptionalParts(program)] : []),
       ...(runtime?.importsSdks ? [] : [ownCopies, slimSdks, slimMcp]),

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Plugin } from "esbuild";
+import { PROGRAM_MODULE } from "../../bundling/in-memory.js";
 
 /**
  * Gives `entry` only those lines of a runtime's index that it has a use for, where it imports that as `name`.
@@ -17,7 +18,7 @@ export function narrowIndex(entry: string, name: string, index: string): Plugin 
     name: "narrow-index",
     setup(bundler) {
       bundler.onResolve({ filter: new RegExp(`^${name}$`) }, ({ path, importer }) =>
-        importer === "<stdin>" ? { path, namespace: "index" } : undefined,
+        ["<stdin>", PROGRAM_MODULE].includes(importer) ? { path, namespace: "index" } : undefined,
       );
       bundler.onLoad({ filter: /./, namespace: "index" }, () => ({
         contents: readFileSync(index, "utf8").split("\n").filter(isNeeded).join("\n"),

@@ -5,12 +5,12 @@ import type { Facts } from "../../../runtime-lib/temporal/protocol.js";
 import * as sandboxRequests from "../../../runtime-lib/temporal/workflow/requests.js";
 import * as sandboxValues from "../../../runtime-lib/temporal/workflow/values.js";
 import * as values from "../../../runtime-lib/values.js";
+import { inMemory, PROGRAM_MODULE, VALIDATORS_MODULE } from "../../bundling/in-memory.js";
 import { COMMON } from "../../bundling/options.js";
 import { inRuntime } from "../../bundling/runtime-modules.js";
 import { inPackage } from "../../package-root.js";
 import { INTEGRATIONS_MODULE, RUNTIME_MODULE } from "../program/preamble.js";
 import type { Program } from "../program/program.js";
-import { VALIDATORS_MODULE } from "../script/bundle.js";
 import { licensedBundle } from "../script/licensed.js";
 import { ownCopies } from "../script/own-copies.js";
 import { slimMcp } from "../script/slim-mcp.js";
@@ -19,7 +19,6 @@ import { slimSdks } from "../script/slim-sdks.js";
 /** The constant that a bundle is given once its hash is known. */
 export const BUILD = "wfcBuild";
 
-const PROGRAM_MODULE = "wfc:program";
 const HOSTED_MODULE = "wfc:hosted";
 const SANDBOX = inRuntime("temporal", "workflow", "sandbox.js");
 
@@ -103,26 +102,12 @@ function bundle(
   modules: Record<string, string>,
   { plugins = [], ...options }: BuildOptions,
 ): Promise<string> {
-  const root = inPackage();
-  const inMemory: Plugin = {
-    name: "in-memory",
-    setup(bundler) {
-      bundler.onResolve({ filter: /^wfc[:/]/ }, ({ path }) =>
-        path in modules ? { path, namespace: "wfc" } : undefined,
-      );
-      bundler.onLoad({ filter: /./, namespace: "wfc" }, ({ path }) => ({
-        contents: modules[path],
-        loader: "ts",
-        resolveDir: root,
-      }));
-    },
-  };
   return licensedBundle({
     ...COMMON,
     ...options,
     format: "esm",
     external: ["@temporalio/*"],
-    stdin: { contents: `import { program } from "${HOSTED_MODULE}";\n${entry}`, resolveDir: root },
-    plugins: [inMemory, ...plugins],
+    stdin: { contents: `import { program } from "${HOSTED_MODULE}";\n${entry}`, resolveDir: inPackage() },
+    plugins: [inMemory(modules), ...plugins],
   });
 }
