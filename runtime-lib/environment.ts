@@ -19,7 +19,7 @@ export class Environment {
   cwd = process.cwd();
   /** From `--env`. */
   given: Variables | undefined;
-  private readonly base: Variables;
+  readonly #base: Variables;
 
   constructor(
     private readonly meta: Meta,
@@ -28,11 +28,11 @@ export class Environment {
     const { keys = [], secrets: declared = [], variables } = meta;
     const own = { ...process.env };
     const dotEnv = keys.length > 0 || declared.length > 0 || variables ? readDotEnv() : undefined;
-    this.base = variables ? { ...own, ...variables, ...dotEnv } : own;
-    this.settings = { ...this.base, ...given };
+    this.#base = variables ? { ...own, ...variables, ...dotEnv } : own;
+    this.settings = { ...this.#base, ...given };
     for (const [name, value] of Object.entries(dotEnv ?? {})) this.settings[name] ||= value;
     for (const key of keys) this.settings[key.variable] ||= storedKey(this.settings.HOME, key);
-    for (const name of declared) this.base[name] = this.settings[name];
+    for (const name of declared) this.#base[name] = this.settings[name];
     this.give(given);
 
     const guessed = Object.keys(this.settings).filter(
@@ -43,7 +43,7 @@ export class Environment {
 
   give(given: Variables | undefined): void {
     this.given = given;
-    this.inherited = given ? { ...this.base, ...given } : this.base;
+    this.inherited = given ? { ...this.#base, ...given } : this.#base;
   }
 
   /** Refuses a run that would stop half-way for want of something that can be seen now. */

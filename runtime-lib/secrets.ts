@@ -54,8 +54,8 @@ type Rewrite<Part> = (part: Part) => string;
 
 /** Finds the values of secret variables in text, and gives them back by name. */
 export class Secrets {
-  private readonly references = new Map<string, SecretReference>();
-  private readonly pattern: RegExp | undefined;
+  readonly #references = new Map<string, SecretReference>();
+  readonly #pattern: RegExp | undefined;
 
   /** Where two of `names` hold one value, the earlier name stands for it. */
   constructor(
@@ -65,12 +65,12 @@ export class Secrets {
     for (const name of names) {
       for (const form of RECOGNISED) {
         const spelling = spell(form, variables[name] ?? "");
-        if (spelling.trim() && !this.references.has(spelling)) this.references.set(spelling, { form, name });
+        if (spelling.trim() && !this.#references.has(spelling)) this.#references.set(spelling, { form, name });
       }
     }
     // Longest first, so that a secret which contains another is replaced whole.
-    const spellings = [...this.references.keys()].sort((a, b) => b.length - a.length);
-    this.pattern =
+    const spellings = [...this.#references.keys()].sort((a, b) => b.length - a.length);
+    this.#pattern =
       spellings.length > 0
         ? new RegExp(spellings.map((text) => text.replace(SPECIAL_IN_REGEXP, "\\$&")).join("|"), "g")
         : undefined;
@@ -78,13 +78,13 @@ export class Secrets {
 
   /** Rewrites the secrets in `text` with `secret`, and the stretches between them with `plain`. */
   rewrite(text: string, secret: Rewrite<SecretReference>, plain: Rewrite<string> = (part) => part): string {
-    const { pattern } = this;
+    const pattern = this.#pattern;
     if (!pattern) return plain(text);
-    const between = WRAPPED.test(text) ? (part: string) => this.rewriteWrapped(part, pattern, secret, plain) : plain;
+    const between = WRAPPED.test(text) ? (part: string) => this.#rewriteWrapped(part, pattern, secret, plain) : plain;
     let result = "";
     let end = 0;
     for (const match of text.matchAll(pattern)) {
-      const reference = this.references.get(match[0]);
+      const reference = this.#references.get(match[0]);
       if (reference) result += between(text.slice(end, match.index)) + secret(reference);
       end = match.index + match[0].length;
     }
@@ -92,7 +92,7 @@ export class Secrets {
   }
 
   /** Finds secrets in base64 that go on over gaps. Each line's slice is rewritten by itself, so the gaps stay. */
-  private rewriteWrapped(text: string, pattern: RegExp, secret: Rewrite<SecretReference>, plain: Rewrite<string>) {
+  #rewriteWrapped(text: string, pattern: RegExp, secret: Rewrite<SecretReference>, plain: Rewrite<string>) {
     const outsideGaps = /(?!\\[rn])\S(?<!\\[rn])/g;
     let passed = 0;
     /** Reads on to a position in the text without its gaps. */
@@ -103,7 +103,7 @@ export class Secrets {
     };
     let result = "";
     for (const { 0: spelling, index } of text.replace(GAPS, "").matchAll(pattern)) {
-      const reference = this.references.get(spelling);
+      const reference = this.#references.get(spelling);
       if (!reference?.form.includes("base64")) continue;
       result += plain(upTo(index));
       let to = 0;
@@ -121,7 +121,7 @@ export class Secrets {
   }
 
   /** The variable whose value `number` is, as after `Number(pin)`. */
-  nameOfNumber = (number: number): string | undefined => this.pattern && this.references.get(digits(number))?.name;
+  nameOfNumber = (number: number): string | undefined => this.#pattern && this.#references.get(digits(number))?.name;
 
   /** Makes `text` fit to show. */
   redact = (text: string): string => this.rewrite(text, ({ name }) => `<secret ${name}>`);

@@ -110,13 +110,13 @@ export class OpenAttempt<T> implements Attempt {
   }
 
   async missesOf(product: Product<unknown>): Promise<string[]> {
-    return this.step.options.verify ? runChecks(this.step, product, this, this.place) : [];
+    return this.step.options.verify ? runChecks(this.step, product, this, this.#place) : [];
   }
 
   /** Does the work between the step's hooks, and gives its result if that passes the checks. */
   async around(work: () => Product<T> | Promise<Product<T>>): Promise<T> {
     const { before, verify } = this.step.options;
-    if (before) await runBefore(this.step, this, this.place);
+    if (before) await runBefore(this.step, this, this.#place);
     const product = await work();
     if (verify && !product.isVerified) assertNoMisses(await this.missesOf(product), product.value);
     if (!product.isAccepted) await this.accept();
@@ -125,11 +125,11 @@ export class OpenAttempt<T> implements Attempt {
 
   async accept(): Promise<void> {
     const { after, budget } = this.step.options;
-    if (after) await runAfter(this.step, this, this.place);
+    if (after) await runAfter(this.step, this, this.#place);
     if (budget?.strict) assertWithin([{ ...budget, path: this.path }], this.step.session.journal.history);
   }
 
-  private get place() {
+  get #place() {
     return "place" in this.step.action ? this.step.action.place : undefined;
   }
 }

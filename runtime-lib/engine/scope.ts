@@ -127,24 +127,24 @@ export class Scope {
   /** The scope of the steps inside this group: `release/confirm`. */
   inside(): Scope {
     const beganAt = Math.max(this.frame.since, this.position.beganAt ?? 0);
-    return this.at({ prefix: `${this.frame.path}/`, beganAt });
+    return this.#at({ prefix: `${this.frame.path}/`, beganAt });
   }
 
   /** The scope of one round of this loop: `fix[0]/verify`. */
   round(index: number): Scope {
-    return this.at({ prefix: `${this.frame.path}[${index}]/` });
+    return this.#at({ prefix: `${this.frame.path}[${index}]/` });
   }
 
   /** The scope of one item of this fan-out: `review[2]`. */
   item(key: string): Scope {
-    return this.at({ suffix: `[${spellKey(this.session.environment.secrets.redact(key))}]` });
+    return this.#at({ suffix: `[${spellKey(this.session.environment.secrets.redact(key))}]` });
   }
 
   pathOf(id: string): string {
     return (this.position.prefix ?? "") + id + (this.position.suffix ?? "");
   }
 
-  private at(position: Position): Scope {
+  #at(position: Position): Scope {
     return new Scope(this.session, this.frame, Object.assign({}, this.position, { suffix: "" }, position));
   }
 }

@@ -56,7 +56,7 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   /** The recorded ending, if it is one that a resume must respect. */
   get standingFinish(): Numbered<FinishRecord> | undefined {
     const finish = this.past?.finish;
-    if (!finish || this.isDueAgain(finish.line)) return undefined;
+    if (!finish || this.#isDueAgain(finish.line)) return undefined;
     if (finish.status === "success") return finish;
     if (finish.status !== "failed") return undefined;
     if (finish.tolerated && this.tolerant) return finish;
@@ -65,16 +65,16 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
 
   /** Whether `--keep` names this step or one around it. */
   get isKept(): boolean {
-    return [...this.lineage()].some((path) => this.session.keep.includes(path));
+    return [...this.#lineage()].some((path) => this.session.keep.includes(path));
   }
 
   /** Whether `--rerun` has named this step, or one around it, after `line`. */
   isOrderedAgain(line: number): boolean {
-    return this.session.journal.history.isOrderedAgain(this.lineage(), line);
+    return this.session.journal.history.isOrderedAgain(this.#lineage(), line);
   }
 
   /** Whether the step must run although the journal has its result at `line`. */
-  private isDueAgain(line: number): boolean {
+  #isDueAgain(line: number): boolean {
     const { beganAt = 0, endedAt = 0 } = this.scope.position;
     if (line < endedAt) return true;
     // A group that stays failed has no use for its set-up.
@@ -83,7 +83,7 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   }
 
   /** The paths of this step and of all around it. Only the frames know of `parallel` blocks. */
-  private *lineage(): Generator<string> {
+  *#lineage(): Generator<string> {
     yield* enclosingPaths(this.path);
     for (let frame: Frame | undefined = this.frame; frame; frame = frame.parent) yield frame.path;
   }
@@ -130,14 +130,14 @@ export class Step<T, Kind extends Action<T> = Action<T>> implements StepView {
   /** Records a final failure. */
   fail(error: StepError, retry_at?: number): Outcome<T> {
     const failure = this.redacted(withFailMessage(error.failure, this.options.failMessage) ?? error.failure);
-    const tolerated = this.tolerates(failure);
+    const tolerated = this.#tolerates(failure);
     const keepsResult = tolerated && this.options.keepsResult && "perform" in this.action;
     const value = keepsResult ? this.action.resultAfter?.(failure.message, error.hints.output) : undefined;
     this.finish({ status: "failed", reason: failure.reason, error: failure, outputs: value, tolerated, retry_at });
     return this.conclude(value);
   }
 
-  private tolerates({ name, budget }: Failure): boolean {
+  #tolerates({ name, budget }: Failure): boolean {
     const isCleanup = this.scope.position.endedAt !== undefined;
     if (name === ABORTED || (name === REJECTED && this.options.heedsRejection && !isCleanup)) return false;
     // A step cannot excuse itself from the budget of a group around it, or of the run.

@@ -17,36 +17,36 @@ const SLICE_LENGTH = 1 << 16;
 
 /** Large values, kept beside the journal as JSON files that are named by their content. */
 export class Blobs {
-  private readonly folder: string;
+  readonly #folder: string;
   /** A step's large result is commonly the next step's input. */
-  private latest: { value: unknown; name: string } | undefined;
+  #latest: { value: unknown; name: string } | undefined;
 
   /** Writers that share the folder each need a `draft` of their own: the file's name until it is whole. */
   constructor(
     private readonly runFolder: string,
     private readonly draft = "partial",
   ) {
-    this.folder = join(runFolder, "values");
+    this.#folder = join(runFolder, "values");
   }
 
   /** The file is on disk when this returns, so a record may refer to it. */
   store(value: unknown): string {
-    if (this.latest && this.latest.value === value) return this.latest.name;
+    if (this.#latest && this.#latest.value === value) return this.#latest.name;
     const name = digest(slicesOfJson(value));
-    const file = join(this.folder, `${name}.json`);
-    if (!existsSync(file)) this.write(file, value);
-    this.latest = { value, name };
+    const file = join(this.#folder, `${name}.json`);
+    if (!existsSync(file)) this.#write(file, value);
+    this.#latest = { value, name };
     return name;
   }
 
   load(name: string): unknown {
-    if (this.latest?.name === name) return this.latest.value;
-    const file = join(this.folder, `${name}.json`);
+    if (this.#latest?.name === name) return this.#latest.value;
+    const file = join(this.#folder, `${name}.json`);
     try {
       const json = readFileSync(file, "utf8");
       const value: unknown = JSON.parse(json);
       if (digest(slicesOfJson(value)) !== name) throw new Error("its content has changed");
-      this.latest = { value, name };
+      this.#latest = { value, name };
       return value;
     } catch (error) {
       const cause = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
@@ -54,9 +54,9 @@ export class Blobs {
     }
   }
 
-  private write(file: string, value: unknown): void {
-    if (mkdirSync(this.folder, { recursive: true, mode: OWNER_ONLY_FOLDER })) syncFolder(this.runFolder);
-    const partial = join(this.folder, this.draft);
+  #write(file: string, value: unknown): void {
+    if (mkdirSync(this.#folder, { recursive: true, mode: OWNER_ONLY_FOLDER })) syncFolder(this.runFolder);
+    const partial = join(this.#folder, this.draft);
     const descriptor = openSync(partial, "w", OWNER_ONLY_FILE);
     try {
       for (const slice of slicesOfJson(value)) writeFileSync(descriptor, slice);
@@ -66,7 +66,7 @@ export class Blobs {
       closeSync(descriptor);
       rmSync(partial, { force: true });
     }
-    syncFolder(this.folder);
+    syncFolder(this.#folder);
   }
 }
 

@@ -71,8 +71,8 @@ export class History {
   readonly busyMs = new Map<string, number>();
   readonly spending = new Map<string, Usage>();
   /** The line of the latest `--rerun` for each path. */
-  private readonly orders = new Map<string, number>();
-  private mark = "";
+  readonly #orders = new Map<string, number>();
+  #mark = "";
 
   /** What the step at `path` and all steps in it have spent. The empty path is the run. */
   spent(path: string): Usage {
@@ -81,8 +81,8 @@ export class History {
 
   /** Whether `--rerun` has named one of `paths` after `line`. */
   isOrderedAgain(paths: Iterable<string>, line: number): boolean {
-    if (this.orders.size === 0) return false;
-    return [...paths].some((path) => line < (this.orders.get(path) ?? 0));
+    if (this.#orders.size === 0) return false;
+    return [...paths].some((path) => line < (this.#orders.get(path) ?? 0));
   }
 
   apply = (record: JournalRecord): void => {
@@ -92,14 +92,14 @@ export class History {
         this.header = record;
         break;
       case "open":
-        this.open(record, line);
+        this.#open(record, line);
         break;
       case "start":
-        this.begin(Object.assign(record, { line }));
+        this.#begin(Object.assign(record, { line }));
         break;
       case "process":
         this.steps.get(record.path)?.processes.push(record);
-        if (!this.leaders.get(this.mark)?.push(record)) this.leaders.set(this.mark, [record]);
+        if (!this.leaders.get(this.#mark)?.push(record)) this.leaders.set(this.#mark, [record]);
         break;
       case "spend":
         for (const path of ["", dayOf(record.at ?? 0), ...enclosingPaths(record.path)])
@@ -111,7 +111,7 @@ export class History {
         break;
       }
       case "finish":
-        this.finish(Object.assign(record, { line }));
+        this.#finish(Object.assign(record, { line }));
         break;
       case "skip":
         this.skipped.add(record.path);
@@ -131,17 +131,17 @@ export class History {
     }
   };
 
-  private open({ mark, answers = {}, rerun = [], budget_usd, outline }: OpenRecord, line: number): void {
+  #open({ mark, answers = {}, rerun = [], budget_usd, outline }: OpenRecord, line: number): void {
     this.outline = outline ?? this.outline;
-    this.mark = mark;
+    this.#mark = mark;
     this.end = undefined;
     this.budgetUsd = budget_usd ?? this.budgetUsd;
     for (const [path, answer] of Object.entries(answers)) this.answers.set(path, answer);
-    for (const path of rerun) this.orders.set(path, line);
+    for (const path of rerun) this.#orders.set(path, line);
     for (const path of this.reads.keys()) if (isWithin(path, rerun)) this.reads.delete(path);
   }
 
-  private begin(start: Numbered<StartRecord>): void {
+  #begin(start: Numbered<StartRecord>): void {
     const last = this.steps.get(start.path);
     const earlier = start.attempt > 1 ? last : undefined;
     const hasEnded = last?.finish?.status === "success" || last?.finish?.status === "failed";
@@ -151,13 +151,13 @@ export class History {
       finish: undefined,
       startedAt: earlier?.startedAt ?? start.at,
       retried: earlier?.finish?.status === "retrying" ? earlier.finish : earlier?.retried,
-      mark: this.mark,
+      mark: this.#mark,
       processes: [],
       notes: hasEnded ? undefined : last?.notes,
     });
   }
 
-  private finish(finish: Numbered<FinishRecord>): void {
+  #finish(finish: Numbered<FinishRecord>): void {
     const step = this.steps.get(finish.path);
     if (step) step.finish = finish;
     // An interrupted attempt is closed only by the resume, and a gate's time is a person's.

@@ -30,14 +30,14 @@ export class Journal {
   readonly history = new History();
   /** This process has written to the file. */
   isTouched = false;
-  private readonly payloads: Payloads;
-  private readonly newSecrets = new Set<string>();
-  private pending = "";
-  private unsynced = false;
-  private isNewFile: boolean;
+  readonly #payloads: Payloads;
+  readonly #newSecrets = new Set<string>();
+  #pending = "";
+  #unsynced = false;
+  #isNewFile: boolean;
   /** Where a torn line begins. It is cut off at the first write, so that a refused run stays as it was. */
-  private tornAt: number | undefined;
-  private broken: JournalError | undefined;
+  #tornAt: number | undefined;
+  #broken: JournalError | undefined;
 
   static async open(folder: string, secrets: Secrets): Promise<Journal> {
     let unlock: (() => void) | undefined;
@@ -58,15 +58,15 @@ export class Journal {
     private readonly descriptor: number,
     private readonly unlock: () => void,
   ) {
-    this.payloads = new Payloads(folder, secrets, (name) => {
-      if (!this.history.secrets.has(name)) this.newSecrets.add(name);
+    this.#payloads = new Payloads(folder, secrets, (name) => {
+      if (!this.history.secrets.has(name)) this.#newSecrets.add(name);
     });
     try {
       const bytes = readFileSync(descriptor);
       const intact = decodeJournal(bytes, journalFile(folder), this.history.apply);
-      this.isNewFile = intact === 0;
-      if (intact < bytes.length) this.tornAt = intact;
-      else if (intact > 0 && bytes.at(-1) !== NEWLINE) this.pending = "\n";
+      this.#isNewFile = intact === 0;
+      if (intact < bytes.length) this.#tornAt = intact;
+      else if (intact > 0 && bytes.at(-1) !== NEWLINE) this.#pending = "\n";
     } catch (error) {
       closeSync(descriptor);
       throw error;
@@ -74,36 +74,36 @@ export class Journal {
   }
 
   append(record: JournalRecord): void {
-    this.write(record);
-    if (this.newSecrets.size > 0) this.write({ type: "secrets", names: [...this.newSecrets] });
-    this.newSecrets.clear();
+    this.#write(record);
+    if (this.#newSecrets.size > 0) this.#write({ type: "secrets", names: [...this.#newSecrets] });
+    this.#newSecrets.clear();
   }
 
   pack(value: unknown): Packed {
-    return this.writing(() => this.payloads.pack(value));
+    return this.#writing(() => this.#payloads.pack(value));
   }
 
   unpack(packed: Packed): unknown {
-    return this.payloads.unpack(packed);
+    return this.#payloads.unpack(packed);
   }
 
   flush(): void {
-    this.writing(() => {
-      if (this.pending === "") return;
-      if (this.tornAt !== undefined) ftruncateSync(this.descriptor, this.tornAt);
-      this.tornAt = undefined;
-      writeFileSync(this.descriptor, this.pending);
-      this.pending = "";
-      this.unsynced = this.isTouched = true;
+    this.#writing(() => {
+      if (this.#pending === "") return;
+      if (this.#tornAt !== undefined) ftruncateSync(this.descriptor, this.#tornAt);
+      this.#tornAt = undefined;
+      writeFileSync(this.descriptor, this.#pending);
+      this.#pending = "";
+      this.#unsynced = this.isTouched = true;
     });
   }
 
   sync(): void {
     this.flush();
-    this.writing(() => {
-      if (this.unsynced) fdatasyncSync(this.descriptor);
-      if (this.isNewFile) for (const folder of [this.folder, dirname(this.folder)]) syncFolder(folder);
-      this.unsynced = this.isNewFile = false;
+    this.#writing(() => {
+      if (this.#unsynced) fdatasyncSync(this.descriptor);
+      if (this.#isNewFile) for (const folder of [this.folder, dirname(this.folder)]) syncFolder(folder);
+      this.#unsynced = this.#isNewFile = false;
     });
   }
 
@@ -112,20 +112,20 @@ export class Journal {
     this.unlock();
   }
 
-  private write(record: JournalRecord): void {
-    if (this.broken) throw this.broken;
-    this.pending += encodeLine(record, this.history.lines + 1);
+  #write(record: JournalRecord): void {
+    if (this.#broken) throw this.#broken;
+    this.#pending += encodeLine(record, this.history.lines + 1);
     this.history.apply(record);
   }
 
   /** After one failed write the file may end in half a line, and anything written behind that would be damage. */
-  private writing<T>(action: () => T): T {
-    if (this.broken) throw this.broken;
+  #writing<T>(action: () => T): T {
+    if (this.#broken) throw this.#broken;
     try {
       return action();
     } catch (error) {
-      this.broken = new JournalError(`Cannot write the journal in ${this.folder}: ${messageOf(error)}.`);
-      throw this.broken;
+      this.#broken = new JournalError(`Cannot write the journal in ${this.folder}: ${messageOf(error)}.`);
+      throw this.#broken;
     }
   }
 }

@@ -32,26 +32,26 @@ export class Payloads {
   }
 
   pack(value: unknown): Packed {
-    const packed = mapStrings(value, this.packString, this.hide, this.hideNumber);
+    const packed = mapStrings(value, this.#packString, this.hide, this.hideNumber);
     const isLarge = typeof packed === "object" && JSON.stringify(packed).length > LARGEST_INLINE;
     return isLarge ? this.store(packed) : packed;
   }
 
   unpack(packed: Packed): unknown {
     // Few values hold a reference, and copying the others would be a large part of a long resume.
-    return asText(packed).includes(OPEN) ? mapStrings(packed, this.unpackString, this.restore) : packed;
+    return asText(packed).includes(OPEN) ? mapStrings(packed, this.#unpackString, this.restore) : packed;
   }
 
   protected store(packed: Packed): string {
     return `${OPEN}blob:${this.blobs.store(packed)}${CLOSE}`;
   }
 
-  private packString = (text: string): string => {
+  #packString = (text: string): string => {
     const hidden = this.hide(text);
     return hidden.length > LARGEST_INLINE ? this.store(hidden) : hidden;
   };
 
-  private unpackString = (text: string): unknown => {
+  #unpackString = (text: string): unknown => {
     const blob = BLOB.exec(text)?.[1];
     return blob === undefined ? valueOfString(text, this.restore(text)) : this.unpack(this.blobs.load(blob));
   };

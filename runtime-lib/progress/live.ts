@@ -13,31 +13,31 @@ const WRAP = "\x1b[?7h";
 /** Progress on a terminal: finished steps scroll by, and running ones stay below them. */
 export class LiveDisplay implements Display {
   readonly paint = paintFor(true);
-  private rows = 0;
-  private timer: NodeJS.Timeout | undefined;
+  #rows = 0;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly terminal: WriteStream) {}
 
   print(text: string): void {
-    this.terminal.write(`${this.erase()}${text}\n`);
+    this.terminal.write(`${this.#erase()}${text}\n`);
   }
 
   watch(activities: (() => Iterable<Activity>) | undefined): void {
-    clearInterval(this.timer);
-    if (activities) this.timer = setInterval(() => this.draw([...activities()]), FRAME_MS).unref();
-    else this.terminal.write(this.erase());
+    clearInterval(this.#timer);
+    if (activities) this.#timer = setInterval(() => this.#draw([...activities()]), FRAME_MS).unref();
+    else this.terminal.write(this.#erase());
   }
 
-  private draw(activities: Activity[]): void {
+  #draw(activities: Activity[]): void {
     const room = Math.max(1, Math.min(MOST_ROWS, (this.terminal.rows || MOST_ROWS) - 2));
-    const rows = activities.slice(0, room).map((activity) => this.row(activity));
+    const rows = activities.slice(0, room).map((activity) => this.#row(activity));
     if (activities.length > room) rows.push(this.paint("dim", `  and ${activities.length - room} more`));
     // A wrapped row would take two lines, and `erase` would leave one behind.
-    this.terminal.write(this.erase() + NO_WRAP + rows.map((row) => `${row}\n`).join("") + WRAP);
-    this.rows = rows.length;
+    this.terminal.write(this.#erase() + NO_WRAP + rows.map((row) => `${row}\n`).join("") + WRAP);
+    this.#rows = rows.length;
   }
 
-  private row({ path, since, tally, doing }: Activity): string {
+  #row({ path, since, tally, doing }: Activity): string {
     const now = Date.now();
     const spinner = this.paint("cyan", SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length));
     const elapsed = this.paint("dim", formatDuration(now - since) + (doing ? ` · ${printable(doing)}` : ""));
@@ -47,9 +47,9 @@ export class LiveDisplay implements Display {
     return `${spinner} ${printable(path)}  ${bar} ${describeTally(tally)}  ${elapsed}`;
   }
 
-  private erase(): string {
-    const sequence = this.rows > 0 ? `\x1b[${this.rows}F\x1b[J` : "";
-    this.rows = 0;
+  #erase(): string {
+    const sequence = this.#rows > 0 ? `\x1b[${this.#rows}F\x1b[J` : "";
+    this.#rows = 0;
     return sequence;
   }
 }

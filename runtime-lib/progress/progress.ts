@@ -23,13 +23,15 @@ export interface StepView {
   counted: boolean;
 }
 
-/** Words what happens in a run. Every line goes through `line`, which keeps secrets and escape sequences out. */
+type LineParts = [style: Style, sign: string, subject: string, facts?: string[], body?: string];
+
+/** Words what happens in a run. Every line goes through `#line`, which keeps secrets and escape sequences out. */
 export class Progress {
-  private readonly activities = new Map<string, Activity>();
-  private itemLines = 0;
-  private prompts: Promise<unknown> = Promise.resolve();
+  readonly #activities = new Map<string, Activity>();
+  #itemLines = 0;
+  #prompts: Promise<unknown> = Promise.resolve();
   /** Lines held back while a person is typing. */
-  private held: string[] | undefined;
+  #held: string[] | undefined;
 
   constructor(
     private readonly display: Display | undefined,
@@ -38,23 +40,23 @@ export class Progress {
     private readonly verbosity?: Verbosity,
     private readonly startedAt = Date.now(),
   ) {
-    display?.watch?.(() => this.activities.values());
+    display?.watch?.(() => this.#activities.values());
   }
 
   began({ path, counted }: StepView): void {
-    if (!counted) this.activities.set(path, { path, since: Date.now(), log: [] });
+    if (!counted) this.#activities.set(path, { path, since: Date.now(), log: [] });
   }
 
   left({ path }: StepView): void {
     // A step that waits, or was stopped, has no ending to put its lines under.
-    if (this.activities.get(path)?.log[0]) this.fold(path, this.line("dim", "·", path));
-    this.activities.delete(path);
+    if (this.#activities.get(path)?.log[0]) this.#fold(path, this.#line("dim", "·", path));
+    this.#activities.delete(path);
   }
 
   ended(step: StepView, { past, note, goesOn }: { past: StepHistory; note?: string; goesOn: boolean }): void {
     const { start, finish, startedAt } = past;
-    if (!finish || !this.shows(step, finish.error?.step === step.path)) return;
-    const tally = this.activities.get(step.path)?.tally;
+    if (!finish || !this.#shows(step, finish.error?.step === step.path)) return;
+    const tally = this.#activities.get(step.path)?.tally;
     const facts = note
       ? [note]
       : [
@@ -63,8 +65,8 @@ export class Progress {
           ...(start.attempt > 1 ? [plural(start.attempt, "attempt")] : []),
           ...formatUsage(this.history.spent(step.path)),
         ];
-    const say: typeof this.say = (...parts) =>
-      this.display?.group && !step.counted ? this.fold(step.path, this.line(...parts)) : this.say(...parts);
+    const say = (...parts: LineParts) =>
+      this.display?.group && !step.counted ? this.#fold(step.path, this.#line(...parts)) : this.#say(...parts);
     if (!finish.error) say("green", "✓", step.path, facts);
     // A failure that stops the run is spelled out once, in the summary.
     else if (goesOn) say("yellow", "!", step.path, [...facts, "failed, going on"], headline(finish.error));
@@ -72,36 +74,36 @@ export class Progress {
   }
 
   skipped(step: StepView): void {
-    if (this.shows(step)) this.say("dim", "-", step.path, ["skipped"]);
+    if (this.#shows(step)) this.#say("dim", "-", step.path, ["skipped"]);
   }
 
   retrying(step: StepView, failure: Failure, attempt: number, delayMs: number): void {
-    if (!this.shows(step, true)) return;
+    if (!this.#shows(step, true)) return;
     const when = delayMs > 0 ? `again in ${formatDuration(delayMs)}` : "trying again";
-    this.say("yellow", "↻", step.path, [`attempt ${attempt} failed`, when], headline(failure));
+    this.#say("yellow", "↻", step.path, [`attempt ${attempt} failed`, when], headline(failure));
   }
 
   notice(text: string, step?: StepView): void {
-    if (!step || this.shows(step, true)) this.say("yellow", "!", text);
+    if (!step || this.#shows(step, true)) this.#say("yellow", "!", text);
   }
 
   detail({ path }: StepView, text: string): void {
-    if (text.trim()) this.aside(path, this.verbosity === "all", path, text.trimEnd());
+    if (text.trim()) this.#aside(path, this.verbosity === "all", path, text.trimEnd());
   }
 
   activity({ path }: StepView, activity: { tool: string } | { said: string }): void {
-    const running = this.activities.get(path);
+    const running = this.#activities.get(path);
     if ("said" in activity) {
-      this.aside(path, Boolean(this.verbosity), path, activity.said.trim());
+      this.#aside(path, Boolean(this.verbosity), path, activity.said.trim());
       return;
     }
     if (running) running.doing = this.secrets.redact(activity.tool);
-    this.aside(path, this.verbosity === "all", `${path} uses ${activity.tool}`);
+    this.#aside(path, this.verbosity === "all", `${path} uses ${activity.tool}`);
   }
 
   /** Gives the function with which the fan-out that `frame` belongs to counts its items. */
   tally(frame: Frame, total: number): (state: Exclude<keyof Tally, "total">) => void {
-    const activity = frame.replaying ? undefined : this.activities.get(frame.path);
+    const activity = frame.replaying ? undefined : this.#activities.get(frame.path);
     const tally: Tally = { total, done: 0, failed: 0, waiting: 0 };
     if (activity) activity.tally = tally;
     let printedAt = Date.now();
@@ -109,26 +111,26 @@ export class Progress {
       tally[state]++;
       if (!activity || this.display?.watch || Date.now() - printedAt < TALLY_INTERVAL_MS) return;
       printedAt = Date.now();
-      this.say("dim", "·", frame.path, [describeTally(tally)]);
+      this.#say("dim", "·", frame.path, [describeTally(tally)]);
     };
   }
 
   /** Hands the terminal to one prompt at a time. */
   suspended<T>(prompt: () => Promise<T>): Promise<T> {
-    const turn = this.prompts.then(async () => {
+    const turn = this.#prompts.then(async () => {
       this.display?.watch?.(undefined);
       const held: string[] = [];
-      this.held = held;
+      this.#held = held;
       try {
         return await prompt();
       } finally {
-        this.held = undefined;
+        this.#held = undefined;
         for (const line of held) this.display?.print(line);
-        this.display?.watch?.(() => this.activities.values());
+        this.display?.watch?.(() => this.#activities.values());
       }
     });
     // The pause lets the answered step print its line before the next question.
-    this.prompts = turn.catch(() => {}).then(() => new Promise(setImmediate));
+    this.#prompts = turn.catch(() => {}).then(() => new Promise(setImmediate));
     return turn;
   }
 
@@ -149,35 +151,35 @@ export class Progress {
     this.display?.watch?.(undefined);
   }
 
-  private shows({ counted }: StepView, isNoteworthy = false): boolean {
+  #shows({ counted }: StepView, isNoteworthy = false): boolean {
     if (!this.display) return false;
     if (!counted || this.verbosity === "all") return true;
     if (!isNoteworthy) return false;
-    if (++this.itemLines === MOST_ITEM_LINES + 1)
-      this.say("dim", "·", "More items have something to report. See them with --verbose.");
-    return this.itemLines <= MOST_ITEM_LINES;
+    if (++this.#itemLines === MOST_ITEM_LINES + 1)
+      this.#say("dim", "·", "More items have something to report. See them with --verbose.");
+    return this.#itemLines <= MOST_ITEM_LINES;
   }
 
   /** Steps run side by side, so a line that was not asked for is kept for the step's group, if the display has any. */
-  private aside(path: string, isAskedFor: boolean, subject: string, body?: string): void {
-    if (isAskedFor) this.say("dim", "·", subject, [], body);
+  #aside(path: string, isAskedFor: boolean, subject: string, body?: string): void {
+    if (isAskedFor) this.#say("dim", "·", subject, [], body);
     else if (this.display?.group) {
-      const owner = enclosingPaths(path).findLast((outer) => this.activities.has(outer)) ?? "";
-      this.activities.get(owner)?.log.push(this.line("dim", "·", subject, [], body).slice(-LONGEST_ASIDE));
+      const owner = enclosingPaths(path).findLast((outer) => this.#activities.has(outer)) ?? "";
+      this.#activities.get(owner)?.log.push(this.#line("dim", "·", subject, [], body).slice(-LONGEST_ASIDE));
     }
   }
 
-  private fold(path: string, text: string): void {
+  #fold(path: string, text: string): void {
     const [title = "", ...rest] = text.split("\n");
-    this.display?.group?.(title, [...(this.activities.get(path)?.log.splice(0) ?? []), ...rest]);
+    this.display?.group?.(title, [...(this.#activities.get(path)?.log.splice(0) ?? []), ...rest]);
   }
 
-  private say(...parts: Parameters<Progress["line"]>): void {
-    if (this.held) this.held.push(this.line(...parts));
-    else this.display?.print(this.line(...parts));
+  #say(...parts: LineParts): void {
+    if (this.#held) this.#held.push(this.#line(...parts));
+    else this.display?.print(this.#line(...parts));
   }
 
-  private line(style: Style, sign: string, subject: string, facts: string[] = [], body?: string): string {
+  #line(style: Style, sign: string, subject: string, facts: string[] = [], body?: string): string {
     const paint = this.display?.paint ?? noPaint;
     const clean = (text: string) => printable(this.secrets.redact(text));
     const tail = facts.length > 0 ? `  ${paint("dim", facts.join(" · "))}` : "";
