@@ -1,14 +1,11 @@
 // CLIs print one JSON event a line. These read such outside data without trusting its shape.
+import { parseExactJson } from "../exact-json.js";
+import { parseJson } from "../parse-json.js";
 import { field } from "../values.js";
 import type { AgentRequest } from "./cli.js";
 
-export function parseEvent(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined; // CLIs print notices between their events.
-  }
-}
+/** Gives nothing for the notices that CLIs print between their events. */
+export const parseEvent = (line: string): unknown => parseJson(line, parseExactJson);
 
 /** The value at a dotted path. */
 export function at(event: unknown, path: string): unknown {

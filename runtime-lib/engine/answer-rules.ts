@@ -1,6 +1,8 @@
 // Which paths can be answered, and what an interrupted step takes.
+
 import type { RunOptions } from "../api.js";
 import { Refusal } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { isUnsettled, type Recorded } from "../journal/history.js";
 import { GROUP_KINDS } from "../journal/records.js";
 import { parseJson } from "../parse-json.js";
@@ -17,7 +19,7 @@ export function acceptDecision(path: string, answer: unknown, validate?: Validat
   if (answer === "retry" || answer === "fail") return answer;
   const refuse = (problems: string) =>
     new Refusal(`The answer for ${path} must be retry, fail, or the step's result as JSON: ${problems}.`);
-  const result = typeof answer === "string" ? parseJson(answer) : answer;
+  const result = typeof answer === "string" ? parseJson(answer, parseExactJson) : answer;
   if (result === undefined) throw refuse("it is not JSON");
   return { result: conform(result, validate, refuse) };
 }

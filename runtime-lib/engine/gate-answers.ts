@@ -2,6 +2,7 @@
 
 import type { Question, RunOptions } from "../api.js";
 import { Refusal } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import type { Recorded } from "../journal/history.js";
 import { parseJson } from "../parse-json.js";
 import { enclosingPaths, isWithin, itemsOf, spellKey } from "../paths.js";
@@ -47,7 +48,7 @@ export async function obtainAnswer(
 export function acceptAnswer(path: string, answer: unknown, { choices, numbered, validate }: AnswerRule): unknown {
   const refuse = (problems: string) => new Refusal(`The answer for ${path} is not valid: ${problems}.`);
   if (validate) {
-    const parsed = typeof answer === "string" ? parseJson(answer) : undefined;
+    const parsed = typeof answer === "string" ? parseJson(answer, parseExactJson) : undefined;
     return conform(parsed === undefined || (!validate(parsed) && validate(answer)) ? answer : parsed, validate, refuse);
   }
   const given = text(answer);

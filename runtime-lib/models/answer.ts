@@ -1,4 +1,5 @@
 import { verificationError } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { conform, type Validator } from "../validator.js";
 import { field, isRecord } from "../values.js";
 import type { AnswerFormat } from "./model.js";
@@ -17,7 +18,7 @@ function parseReply(reply: string): unknown {
   const answer = reply.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
   const fenced = /^[ \t]*```(?:json)?[ \t]*\r?\n([\s\S]*)```/im.exec(answer)?.[1];
   try {
-    return JSON.parse(fenced ?? answer);
+    return parseExactJson(fenced ?? answer);
   } catch {
     throw verificationError(answer.trim() ? "The answer is not JSON." : "The answer is empty.", reply);
   }

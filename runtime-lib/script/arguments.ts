@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { RunOptions } from "../api.js";
 import { messageOf, Refusal } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { didYouMean } from "../nearest.js";
 import { parseJson } from "../parse-json.js";
 import { splitAssignment } from "../paths.js";
@@ -135,7 +136,7 @@ function readInput(flag: string, spec: InputSpec, texts: string[]): unknown {
 
 /** What is not JSON is left as text, for the validator to take or to refuse by the input's name. */
 function jsonOrText(text: string): unknown {
-  const parsed = parseJson(text);
+  const parsed = parseJson(text, parseExactJson);
   if (parsed !== undefined) return parsed;
   return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
 }
@@ -149,7 +150,7 @@ function readObject(flag: string, argument: string | undefined): Record<string, 
 
 export function readJson(flag: string, argument: string): unknown {
   try {
-    return JSON.parse(argument.startsWith("@") ? readText(argument === "@-" ? 0 : argument.slice(1)) : argument);
+    return parseExactJson(argument.startsWith("@") ? readText(argument === "@-" ? 0 : argument.slice(1)) : argument);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw new Refusal(`${flag} ${argument} cannot be read: ${messageOf(error)}.`);
     const cause = existsSync(argument) ? `for that file, write @${argument}` : error.message;

@@ -7,6 +7,7 @@ import type { QuestionChannel } from "../agents/questions.js";
 import { earlierSummaries } from "../agents/summaries.js";
 import type { Attempt, Product, Task } from "../engine/action.js";
 import { argumentError, StepError, verificationError } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { readAnswer } from "../models/answer.js";
 import type { Price } from "../models/price.js";
 import { variablesOf } from "../processes/variables.js";
@@ -61,7 +62,7 @@ export function agent<T>(step: AgentStep): Task<T> {
     },
     place: { cwd, env },
     validate,
-    resultFrom: (stdout) => (step.format ? JSON.parse(stdout) : { summary: stdout.trim(), artifacts: [] }),
+    resultFrom: (stdout) => (step.format ? parseExactJson(stdout) : { summary: stdout.trim(), artifacts: [] }),
     perform(attempt) {
       assertPriced(attempt, step);
       if (cwd) assertNoDetour(attempt, cwd);

@@ -1,11 +1,11 @@
 import type { Attempt, Place, Product, Task } from "../engine/action.js";
 import { messageOf, StepError, verificationError } from "../errors.js";
+import { parseExactJson } from "../exact-json.js";
 import { type Command, describeExit, runCommand } from "../processes/command.js";
 import type { ProcessResult } from "../processes/spawn.js";
 import { variablesOf } from "../processes/variables.js";
 import { conform, shapeValidator, type Validator } from "../validator.js";
 import { isRecord, text } from "../values.js";
-import { parseOutput } from "./json-output.js";
 
 /** What a shell reports for a command that it cannot run. */
 const CANNOT_RUN = 126;
@@ -13,7 +13,7 @@ const CANNOT_RUN = 126;
 const PARSERS = {
   text: (stdout: string) => stdout.trim(),
   lines: (stdout: string) => stdout.split(/\r?\n/).filter((line) => line !== ""),
-  json: parseOutput,
+  json: (stdout: string) => parseExactJson(stdout.trim()),
 };
 
 const isText = (value: unknown) => typeof value === "string";

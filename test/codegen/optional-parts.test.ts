@@ -16,7 +16,6 @@ const MARKS = {
   "run-group": "timeSpent",
   "step-files": "/steps/",
   unrepeatable: "has already run, with",
-  "json-output": "\\d{16}",
   "stored-settings": "credentials.json",
   "gen-ai": "gen_ai.usage",
 };
@@ -34,8 +33,7 @@ const CASES: [name: string, frontmatter: string, workflow: string, parts: Part[]
   ["a model behind a CLI", "llm: { provider: claude-cli }", ASK, MODEL],
   ["an agent", "", AGENT, MODEL],
   ["a check", "", log("a", "", "verify: [{ command: 'true' }]"), ["checks"]],
-  ["a done_if", "", log("a", "", "done_if: test -e log"), ["done-if", "json-output"]],
-  ["a command's JSON", "", log("a", "parse=json"), ["json-output"]],
+  ["a done_if", "", log("a", "", "done_if: test -e log"), ["done-if"]],
   ["a hook", "", log("a", "", "after: touch done"), ["hooks"]],
   ["cache=false", "", log("a", "cache=false"), ["unrepeatable"]],
   ["a question", "", gate("ok"), ["gate-answers"]],

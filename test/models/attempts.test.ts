@@ -35,6 +35,12 @@ test("an answer that is cut off fails, even if it parses, and is charged", async
   expect(requests[0]).toMatchObject({ max_tokens: 50, temperature: 0 });
 });
 
+test("an ID that a number cannot hold arrives with all its digits", async () => {
+  const project = await asking();
+  await serveModel(project, () => raw('{"title": 1234567890123456789}'));
+  expect(outputsOf(await project.run())).toEqual({ title: "1234567890123456789" });
+});
+
 test("JSON is found in a fence and after thoughts, and nowhere else", async () => {
   const project = await asking();
   const json = JSON.stringify({ title: "```json\n{}```" });

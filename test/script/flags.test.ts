@@ -29,6 +29,22 @@ test("inputs come from flags by their type, and from --input, over which flags w
   });
 });
 
+test("an integer that a number cannot hold is never rounded, in an input or an answer", async () => {
+  const ID = "1234567890123456789";
+  const p = await built(
+    "inputs: { id: any, count?: integer }",
+    `step ask type=human_input { prompt: Which?, schema: { id: any } }
+    output { given: inputs.id, answered: steps.ask.answer.id }`,
+  );
+  const answer = ["--answer", `ask={"id": ${ID}}`];
+  for (const input of [
+    ["--id", ID],
+    ["--input", `{"id": ${ID}}`],
+  ])
+    expect(outputsOf(await p.run(...input, ...answer))).toEqual({ given: ID, answered: ID });
+  expect(exits(2, await p.run("--id", "1", "--count", ID)).stderr).toContain("count must be integer");
+});
+
 test("a wrong call exits 2 with one message, and leaves no run", async () => {
   const p = await built(INPUTS, ECHO);
   const calls = {

@@ -19,7 +19,6 @@ const NEEDED_FOR: Record<string, RegExp> = {
   "engine/run-group": /\b(call|each|group|parallel)\b/,
   "engine/step-files": /\brun\.(file|resultFile)\b/,
   "engine/unrepeatable": /\b(cache|unrepeatable):/,
-  "steps/json-output": /\bparse:/,
   "stored-settings": /\b(keys|secrets|variables):/,
   "telemetry/gen-ai": /\b(llm|agent)\b/,
 };
