@@ -12,7 +12,7 @@ export const FULL: Effort = { fewest: 3, most: 21, msPerJob: 400 };
 export const QUICK: Effort = { fewest: 1, most: 3, msPerJob: 50 };
 
 /** A row with a target is given more time, since its figure decides something. */
-const TARGET_WEIGHT = 3;
+const TARGET_WEIGHT = 8;
 
 interface Sample {
   job: Job;
