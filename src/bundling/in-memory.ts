@@ -9,10 +9,8 @@ export const inMemory = (modules: Record<string, string>): Plugin => ({
   name: "in-memory",
   setup(bundler) {
     bundler.onResolve({ filter: /^wfc[:/]/ }, ({ path }) => (path in modules ? { path, namespace: "wfc" } : undefined));
-    bundler.onLoad({ filter: /./, namespace: "wfc" }, ({ path }) => ({
-      contents: modules[path],
-      loader: "ts",
-      resolveDir: inPackage(),
-    }));
+    bundler.onLoad({ filter: /./, namespace: "wfc" }, ({ path }) =>
+      path in modules ? { contents: modules[path], loader: "ts", resolveDir: inPackage() } : undefined,
+    );
   },
 });

@@ -2,6 +2,7 @@
 // The tests run every provider's SDK with these edits, and so catch a release that they no longer fit.
 import { readFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
+import { inMemory } from "../../bundling/in-memory.js";
 
 const SDK_ENTRY = /[\\/]node_modules[\\/](ai|@ai-sdk[\\/][\w-]+)[\\/]dist[\\/]index\.mjs$/;
 
@@ -14,6 +15,9 @@ const withZodNamespace = (code: string) =>
 
 /** `ai` imports the gateway for models that are given as strings, which wfc never does. */
 const withoutGateway = (code: string) => code.replaceAll('from "@ai-sdk/gateway";', 'from "wfc:no-gateway";');
+
+/** The SDKs can convert a schema of zod 3. Their own are of zod 4, and wfc gives them JSON Schemas. */
+const withoutZod3 = (code: string) => code.replaceAll('from "zod/v3";', 'from "wfc:no-zod-3";');
 
 const NO_GATEWAY = `
   export const gateway = undefined, createGateway = undefined;
@@ -35,11 +39,10 @@ export const slimSdks: Plugin = {
       const code = withZodNamespace(await readFile(path, "utf8"));
       const name = SDK_ENTRY.exec(path)?.[1] ?? "";
       if (name === "ai") return { contents: withoutGateway(code) };
-      return { contents: name.endsWith("provider-utils") ? PLAIN_HEADERS + code : code };
+      return { contents: name.endsWith("provider-utils") ? PLAIN_HEADERS + withoutZod3(code) : code };
     });
     // zod takes English by itself, so its other 60 languages need not even be read.
     bundler.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
-    bundler.onResolve({ filter: /^wfc:no-gateway$/ }, ({ path }) => ({ path, namespace: "no-gateway" }));
-    bundler.onLoad({ filter: /./, namespace: "no-gateway" }, () => ({ contents: NO_GATEWAY }));
+    inMemory({ "wfc:no-gateway": NO_GATEWAY, "wfc:no-zod-3": "export let ZodFirstPartyTypeKind;" }).setup(bundler);
   },
 };
