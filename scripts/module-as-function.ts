@@ -1,5 +1,5 @@
 // V8's code cache takes only scripts, and esbuild splits only ES modules. Its CommonJS would make each export a getter
-// and each use of an import a lookup, which is a tenth of a short command's time.
+// and each use of an import a lookup, and repeat its helpers in every chunk.
 import { type ExportNamedDeclaration, type Identifier, type ImportDeclaration, type Literal, parse } from "acorn";
 
 const DEFAULT = '"default"';

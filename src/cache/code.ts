@@ -7,7 +7,7 @@ import { inPackage } from "../package-root.js";
 import { inCache, prepareCache } from "./folder.js";
 
 export const CHUNKS = inPackage("dist", "chunks");
-/** A command loads some 70 chunks, and `join` would take as long as reading them. */
+/** Without `join`, since a command loads some 70 chunks before V8 has warmed up. */
 export const chunkPath = (name: string): string => `${CHUNKS}/${name}`;
 /** Holds a hash of all chunks. V8 itself would take a cache for any source of the same length. */
 export const BUILD_ID = chunkPath("build-id");

@@ -1,5 +1,5 @@
-// V8 optimises hot functions on up to four threads. For a workflow of a few thousand lines that is several times the
-// work itself, is done too late to help, and on a machine of two cores takes them from the thread that does the work.
+// V8 optimises hot functions on up to four threads. For a workflow of a few thousand lines that costs as much as the
+// work itself and comes too late to help. On a machine of two cores, it also holds up the thread that does the work.
 
 /** Below this many characters little gets hot, and above it the optimiser pays off. */
 const WASTED_ON = { from: 20_000, to: 300_000 };
