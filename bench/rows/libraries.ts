@@ -1,4 +1,4 @@
-// What a library takes by itself for a workload. A check cannot be faster than that.
+// What a library takes by itself for a workload.
 import { buildSync } from "esbuild";
 import { inPackage } from "../../src/package-root.js";
 import { compilerPath } from "../../src/typescript/compiler.js";
@@ -10,7 +10,7 @@ const PARSE = `import { readFileSync } from "node:fs";
 import { parseDocument } from "./node_modules/yaml/browser/index.js";
 console.log(parseDocument(readFileSync(process.argv[2], "utf8"), { uniqueKeys: false }).errors.length, "errors");`;
 
-/** Bundled from the same build of the library as wfc is. */
+/** From the same build of the library as wfc, but with its generators. */
 function parser(): string {
   const stdin = { contents: PARSE, resolveDir: inPackage() };
   return buildSync({ stdin, bundle: true, platform: "node", write: false }).outputFiles[0]?.text ?? "";
