@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Variables } from "../environment.js";
+import { hasSettled, stampOfStats } from "../file-stamps.js";
 import { OWNER_ONLY_FOLDER } from "../journal/disk.js";
 import { randomWord } from "../journal/runs.js";
 import { type Change, compose, inverse, isNested, isRegularFile, MODES, type State, stateOf } from "./changes.js";
@@ -9,7 +10,6 @@ import type { Git } from "./git.js";
 import { ObjectStore } from "./objects.js";
 import { type Repository, repositoryOf } from "./repository.js";
 import { isSetting } from "./settings.js";
-import { stampOf } from "./stamps.js";
 import { type Position, readStatus, type Suspect } from "./status.js";
 
 export type { Change };
@@ -164,8 +164,9 @@ export class Workspace {
       else if (stats?.isFile() && !isReadable(file)) states.set(path, committed);
       else if (stats?.isFile()) {
         const mode = isRegularFile(seen) ? seen : stats.mode & 0o100 ? MODES.executable : MODES.file;
-        const stamp = stampOf(stats, now);
-        const key = stamp && `${raw} ${stamp} ${path}`;
+        // A scope check rests on this, so a file system that rounds its times is not trusted at all.
+        const isTelling = !Number.isInteger(stats.ctimeMs) && hasSettled(stats, now);
+        const key = isTelling ? `${raw} ${stats.dev} ${stats.mtimeMs} ${stampOfStats(stats)} ${path}` : undefined;
         const known = key && this.hashes.get(key);
         if (known) states.set(path, stateOf(mode, known));
         else unread.push({ path, mode, key });

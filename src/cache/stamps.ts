@@ -1,16 +1,11 @@
 // What a build depended on, in a form that is quick to compare with the disk.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { hasSettled, stampOfStats } from "../../runtime-lib/file-stamps.js";
 import type { Checked } from "../pipeline/compile.js";
 
 /** By absolute path: how a file that was read stood, or whether one that was only looked for was there. */
 export type Stamps = Record<string, string | boolean>;
-
-/**
- * The kernel's clock for files ticks at least this often.
- * File systems without fractions count in up to two seconds.
- */
-const TICK_MS = { fine: 10, coarse: 2000 };
 
 /** Gives nothing if a file may have changed, unseen, since the build began at `startedAt`. */
 export function stampsOf(file: string, { sources, consulted }: Checked, startedAt: number): Stamps | undefined {
@@ -24,7 +19,7 @@ export function stampsOf(file: string, { sources, consulted }: Checked, startedA
   for (const path of [...consulted.read, ...sources]) {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats || stats.isFIFO()) return undefined;
-    if (stats.ctimeMs + (stats.ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine) > startedAt) return undefined;
+    if (!hasSettled(stats, startedAt)) return undefined;
     stamps[resolve(path)] = stampOf(path);
   }
   return stamps;
@@ -36,8 +31,4 @@ export function stillHold(stamps: Stamps): boolean {
   );
 }
 
-/** No program can set a file's change time, so even an edit that keeps its size and date shows. */
-export function stampOf(path: string): string {
-  const stats = existsSync(path) ? statSync(path) : undefined;
-  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
-}
+export const stampOf = (path: string): string => stampOfStats(existsSync(path) ? statSync(path) : undefined);

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { stampOfStats } from "../../runtime-lib/file-stamps.js";
 
 const POLL_MS = 500;
 
@@ -31,7 +32,7 @@ export class WatchedFiles {
 function stateOf(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+    return stats && stampOfStats(stats);
   } catch {
     return undefined; // To a check, it is as good as missing.
   }
